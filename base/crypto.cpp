@@ -1,0 +1,47 @@
+#include "base/crypto.h"
+
+#include <absl/strings/escaping.h>
+#include <openssl/evp.h>
+#include <openssl/rand.h>
+#include <openssl/sha.h>
+
+#include "base/status.h"
+#include "base/text.h"
+
+namespace ordex {
+namespace {
+
+unsigned char* Bytes(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
+
+}  // namespace
+
+std::string Sha256(std::string_view bytes) {
+  // Fetched once: looking the algorithm up costs more than hashing a key.
+  static const EVP_MD* const kAlgorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  Require(EVP_Digest(bytes.data(), bytes.size(), Bytes(digest), nullptr, kAlgorithm, nullptr) == 1,
+          "OpenSSL has SHA-256");
+  return digest;
+}
+
+std::string RandomHex(size_t byte_count) {
+  std::string bytes(byte_count, '\0');
+  Require(RAND_bytes(Bytes(bytes), static_cast<int>(byte_count)) == 1, "OpenSSL has entropy");
+  return absl::BytesToHexString(bytes);
+}
+
+std::string EncodeBase64Url(std::string_view bytes) {
+  return absl::WebSafeBase64Escape(ToAbsl(bytes));
+}
+
+std::optional<std::string> DecodeBase64Url(std::string_view text) {
+  std::string bytes;
+  return absl::WebSafeBase64Unescape(ToAbsl(text), &bytes) ? std::optional(bytes) : std::nullopt;
+}
+
+std::optional<std::string> DecodeBase64(std::string_view text) {
+  std::string bytes;
+  return absl::Base64Unescape(ToAbsl(text), &bytes) ? std::optional(bytes) : std::nullopt;
+}
+
+}  // namespace ordex

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "base/http_message.h"
+#include "base/network.h"
+
+namespace ordex {
+
+class HttpReader;
+
+// Sends requests to one server, one at a time, over a connection that it keeps open. It never
+// repeats a request: a failure before sending is kUnavailable, and one after is kUnknownOutcome.
+class HttpClient {
+ public:
+  HttpClient(EventLoop& loop, Address address);
+  // Requires: no request is pending.
+  ~HttpClient();
+
+  // Callable from any thread. Gives up when the server is silent for `patience`.
+  Future<absl::StatusOr<HttpResponse>> Send(HttpRequest request,
+                                            std::chrono::milliseconds patience);
+
+ private:
+  Future<absl::StatusOr<HttpResponse>> Exchange(const HttpRequest& request,
+                                                std::chrono::milliseconds patience);
+
+  EventLoop& loop_;
+  Address address_;
+  std::unique_ptr<Socket> socket_;
+  std::unique_ptr<HttpReader> reader_;
+  std::chrono::steady_clock::time_point reusable_until_;
+};
+
+}  // namespace ordex

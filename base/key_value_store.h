@@ -1,0 +1,49 @@
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/status.h"
+
+namespace rocksdb {
+class DB;
+}
+
+namespace ordex {
+
+// An ordered store on RocksDB in which every change is synced before it returns. Threads that
+// write at the same time share one sync. Thread-safe.
+class KeyValueStore {
+ public:
+  // With `create` false, a missing store is an error and not a fresh start.
+  [[nodiscard]] static absl::StatusOr<std::unique_ptr<KeyValueStore>> Open(const std::string& path,
+                                                                           bool create);
+  ~KeyValueStore();
+
+  [[nodiscard]] absl::StatusOr<std::optional<std::string>> Get(std::string_view key) const;
+
+  // Visits the keys in [begin, end) in order, and stops at the visitor's first error.
+  using Visitor = absl::FunctionRef<absl::Status(std::string_view key, std::string_view value)>;
+  [[nodiscard]] absl::Status Scan(std::string_view begin, std::string_view end,
+                                  Visitor visit) const;
+
+  // After a failure the change may still show up on the next start.
+  [[nodiscard]] absl::Status Put(std::string_view key, std::string_view value);
+  [[nodiscard]] absl::Status Erase(std::string_view key);
+  [[nodiscard]] absl::Status EraseRange(std::string_view begin, std::string_view end);
+
+  // Gives back the disk and memory that erased values still take.
+  [[nodiscard]] absl::Status Compact();
+
+ private:
+  KeyValueStore(std::string path, rocksdb::DB* db);
+
+  std::string path_;
+  std::unique_ptr<rocksdb::DB> db_;
+};
+
+}  // namespace ordex

@@ -1,0 +1,205 @@
+#include "base/network.h"
+
+#include <array>
+#include <thread>
+#include <utility>  // Asio 1.74 uses std::exchange without including it.
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/write.hpp>
+
+namespace ordex {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+using Clock = std::chrono::steady_clock;
+using LoopExecutor = asio::io_context::executor_type;
+using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, LoopExecutor>;
+
+}  // namespace
+
+struct EventLoop::State {
+  asio::io_context context{1};
+  asio::executor_work_guard<LoopExecutor> work = asio::make_work_guard(context);
+  std::thread thread;
+};
+
+EventLoop::EventLoop(const std::string& name) : state_(std::make_unique<State>()) {
+  state_->thread = std::thread([this, name] {
+    AdoptThread(name);
+    state_->context.run();
+  });
+}
+
+EventLoop::~EventLoop() {
+  state_->work.reset();
+  state_->thread.join();
+}
+
+void EventLoop::Post(Job job) { asio::post(state_->context, std::move(job)); }
+
+Future<Done> EventLoop::Sleep(std::chrono::milliseconds duration) {
+  Promise<Done> promise;
+  auto timer = std::make_shared<Timer>(state_->context, duration);
+  timer->async_wait([promise, timer](error_code) mutable { promise.Set({}); });
+  return promise.future();
+}
+
+struct Socket::State : std::enable_shared_from_this<State> {
+  explicit State(asio::io_context& context) : socket(context), timer(context) {}
+
+  asio::basic_stream_socket<tcp, LoopExecutor> socket;
+  Timer timer;
+  Clock::time_point deadline;
+  bool timer_armed = false;
+  bool timed_out = false;
+
+  void Tune() {
+    error_code ignored;
+    socket.set_option(tcp::no_delay(true), ignored);
+    socket.non_blocking(true, ignored);
+  }
+
+  // The timer is left alone when the deadline moves later; it looks again when it fires.
+  void ArmTimer() {
+    timer_armed = true;
+    timer.expires_at(deadline);
+    timer.async_wait([self = shared_from_this()](error_code cancelled) {
+      if (cancelled || !self->timer_armed) return;
+      if (Clock::now() < self->deadline) return self->ArmTimer();
+      self->timed_out = true;
+      self->Close();
+    });
+  }
+
+  void Close() {
+    error_code ignored;
+    socket.close(ignored);
+    timer_armed = false;
+    timer.cancel();
+  }
+
+  [[nodiscard]] absl::Status Convert(error_code error) const {
+    if (!error) return absl::OkStatus();
+    if (timed_out) return Error(Fault::kUnavailable, "timed out");
+    if (error == asio::error::eof) return Error(Fault::kUnavailable, "the connection was closed");
+    return Error(Fault::kUnavailable, "{}", error.message());
+  }
+};
+
+Socket::Socket(EventLoop& loop) : state_(std::make_shared<State>(loop.state_->context)) {}
+
+Socket::~Socket() { Close(); }
+
+Future<absl::StatusOr<std::unique_ptr<Socket>>> Socket::Connect(EventLoop& loop, Address address,
+                                                                std::chrono::milliseconds timeout) {
+  std::unique_ptr<Socket> socket(new Socket(loop));
+  State& state = *socket->state_;
+  tcp::resolver resolver(loop.state_->context);
+  Promise<error_code> promise;
+  Future<error_code> connected = promise.future();
+  resolver.async_resolve(address.host, std::to_string(address.port),
+                         [&](error_code error, const tcp::resolver::results_type& endpoints) {
+                           if (error) return promise.Set(error);
+                           socket->CloseAfter(timeout);
+                           asio::async_connect(state.socket, endpoints,
+                                               [&](error_code outcome, const tcp::endpoint&) {
+                                                 promise.Set(outcome);
+                                               });
+                         });
+  const absl::Status status = state.Convert(co_await connected);
+  if (!status.ok()) {
+    co_return Error(Fault::kUnavailable, "cannot reach {}: {}", address.ToString(),
+                    MessageOf(status));
+  }
+  state.Tune();
+  co_return socket;
+}
+
+Future<absl::StatusOr<size_t>> Socket::Read(std::span<char> buffer) {
+  Promise<absl::StatusOr<size_t>> promise;
+  auto future = promise.future();
+  state_->socket.async_read_some(
+      asio::buffer(buffer.data(), buffer.size()),
+      [promise = std::move(promise), state = state_](error_code error, size_t size) mutable {
+        if (error) return promise.Set(state->Convert(error));
+        promise.Set(size);
+      });
+  return future;
+}
+
+Future<absl::Status> Socket::Write(std::string_view head, std::string_view body) {
+  std::array<asio::const_buffer, 2> buffers = {asio::buffer(head), asio::buffer(body)};
+  // Most writes fit the kernel's buffer, and need no trip through the loop.
+  error_code error;
+  const size_t sent = state_->socket.write_some(buffers, error);
+  if (sent == head.size() + body.size()) return Future<absl::Status>::Ready(absl::OkStatus());
+  buffers[0] += sent;
+  buffers[1] += sent - std::min(sent, head.size());
+  Promise<absl::Status> promise;
+  asio::async_write(state_->socket, buffers,
+                    [promise, state = state_](error_code outcome, size_t) mutable {
+                      promise.Set(state->Convert(outcome));
+                    });
+  return promise.future();
+}
+
+void Socket::CloseAfter(std::chrono::milliseconds timeout) {
+  state_->deadline = Clock::now() + timeout;
+  if (!state_->timer_armed || state_->deadline < state_->timer.expiry()) state_->ArmTimer();
+}
+
+void Socket::FinishWriting() {
+  error_code ignored;
+  state_->socket.shutdown(tcp::socket::shutdown_send, ignored);
+}
+
+void Socket::Close() { state_->Close(); }
+
+struct Listener::State {
+  explicit State(asio::io_context& context) : acceptor(context) {}
+  tcp::acceptor acceptor;
+};
+
+Listener::Listener(EventLoop& loop) : state_(std::make_unique<State>(loop.state_->context)) {}
+
+Listener::~Listener() = default;
+
+absl::StatusOr<std::unique_ptr<Listener>> Listener::Open(EventLoop& loop, const Address& address) {
+  std::unique_ptr<Listener> listener(new Listener(loop));
+  try {
+    tcp::resolver resolver(loop.state_->context);
+    const tcp::endpoint endpoint =
+        *resolver.resolve(address.host, std::to_string(address.port)).begin();
+    listener->state_->acceptor = tcp::acceptor(loop.state_->context, endpoint);
+    listener->address_ = {address.host, listener->state_->acceptor.local_endpoint().port()};
+  } catch (const boost::system::system_error& error) {
+    return Error(Fault::kUnavailable, "cannot listen on {}: {}", address.ToString(),
+                 error.code().message());
+  }
+  return listener;
+}
+
+Future<absl::StatusOr<std::unique_ptr<Socket>>> Listener::Accept(EventLoop& home) {
+  std::unique_ptr<Socket> socket(new Socket(home));
+  Promise<error_code> promise;
+  Future<error_code> accepted = promise.future();
+  state_->acceptor.async_accept(socket->state_->socket,
+                                [&promise](error_code error) { promise.Set(error); });
+  CO_RETURN_IF_ERROR(socket->state_->Convert(co_await accepted));
+  socket->state_->Tune();
+  co_return socket;
+}
+
+void Listener::Close() {
+  error_code ignored;
+  state_->acceptor.close(ignored);
+}
+
+}  // namespace ordex

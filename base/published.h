@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <utility>
+
+namespace ordex {
+
+// The latest version of an immutable value. Readers keep the version they got for as long as they
+// like, and never wait for more than a pointer copy.
+template <typename T>
+class Published {
+ public:
+  [[nodiscard]] std::shared_ptr<const T> Get() const {
+    const std::lock_guard lock(mutex_);
+    return value_;
+  }
+
+  void Set(std::shared_ptr<const T> value) {
+    const std::lock_guard lock(mutex_);
+    value_.swap(value);  // The old version is freed after the lock is released.
+  }
+
+ private:
+  mutable std::mutex mutex_;  // Guards `value_`.
+  std::shared_ptr<const T> value_;
+};
+
+}  // namespace ordex

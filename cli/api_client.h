@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "base/http_client.h"
+#include "base/json.h"
+
+namespace ordex {
+
+// Calls the server at ORDEX_URL with the key in ORDEX_ADMIN_KEY.
+class ApiClient {
+ public:
+  [[nodiscard]] static absl::StatusOr<std::unique_ptr<ApiClient>> FromEnvironment();
+
+  // The body of a successful reply. Any other becomes an error with the server's words.
+  Future<absl::StatusOr<std::string>> Call(std::string method, std::string target,
+                                           std::string body = {});
+
+ private:
+  ApiClient(Address address, std::string key)
+      : http_(loop_, std::move(address)), key_(std::move(key)) {}
+
+  EventLoop loop_{"ordex-client"};
+  HttpClient http_;
+  std::string key_;
+};
+
+// Makes one call, and prints its reply: as it is with `json`, and otherwise through `print`.
+[[nodiscard]] absl::Status CallAndPrint(std::string method, std::string target, std::string body,
+                                        bool json, const std::function<void(const Json&)>& print);
+
+}  // namespace ordex

@@ -1,0 +1,156 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "base/text.h"
+#include "cli/commands.h"
+
+namespace ordex {
+namespace {
+
+struct ListFlag {
+  const char* parameter;
+  const char* help;
+};
+
+constexpr const char* kList = "One or more, separated by commas";
+constexpr const char* kFrom = "At or after this date or RFC 3339 time";
+constexpr const char* kTo = "Before this date or time";
+constexpr std::array kListFlags = {
+    ListFlag{"order_id", kList},
+    ListFlag{"status", kList},
+    ListFlag{"order_type", kList},
+    ListFlag{"channel", kList},
+    ListFlag{"invoice_status", kList},
+    ListFlag{"after_sale_status", kList},
+    ListFlag{"buyer_id", kList},
+    ListFlag{"sku_id", kList},
+    ListFlag{"tracking_no", kList},
+    ListFlag{"tags", kList},
+    ListFlag{"phone", kList},
+    ListFlag{"receiver_name", kList},
+    ListFlag{"created_from", kFrom},
+    ListFlag{"created_to", kTo},
+    ListFlag{"updated_from", kFrom},
+    ListFlag{"updated_to", kTo},
+    ListFlag{"paid_from", kFrom},
+    ListFlag{"paid_to", kTo},
+    ListFlag{"promise_from", kFrom},
+    ListFlag{"promise_to", kTo},
+    ListFlag{"tz", "The time zone of dates, such as Asia/Shanghai; UTC by default"},
+    ListFlag{"amount_min", "At least this, in minor units"},
+    ListFlag{"amount_max", "At most this, in minor units"},
+    ListFlag{"phone_suffix", "The last digits of the receiver's phone"},
+    ListFlag{"missing", "Orders without this field"},
+    ListFlag{"q", "Words that one item's title contains"},
+    ListFlag{"sort", "created_at, updated_at or amount; --sort=-amount for descending"},
+    ListFlag{"limit", "Orders on a page; 20 by default, at most 500"},
+    ListFlag{"page", "From 1"},
+    ListFlag{"cursor", "From the page before"},
+    ListFlag{"fields", "The columns to show, separated by commas"},
+    ListFlag{"counts", "Also count the orders by this field, such as status"},
+};
+
+// The flags of every command, and the command that was chosen.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "ordex " ORDEX_VERSION);
+    app_.require_subcommand(1);
+    app_.footer(
+        "Client commands call ORDEX_URL (http://127.0.0.1:9200 by default) with the key in "
+        "ORDEX_ADMIN_KEY.");
+    AddServers();
+    AddOrderCommands();
+    CLI::App& admin = *app_.add_subcommand("admin", "Operate a server")->require_subcommand(1);
+    AddKeyCommands(*admin.add_subcommand("key", "Manage API keys")->require_subcommand(1));
+  }
+
+  int Run(int argc, char** argv) {
+    CLI11_PARSE(app_, argc, argv);
+    const absl::Status status = chosen_();
+    if (status.ok()) return std::fflush(stdout) == 0 ? 0 : 1;
+    static_cast<void>(std::fflush(stdout));
+    fmt::print(stderr, "ordex: {}\n", Printable(MessageOf(status)));
+    return 1;
+  }
+
+ private:
+  CLI::App& Add(CLI::App& parent, const char* name, const char* help,
+                const std::function<absl::Status()>& run) {
+    return *parent.add_subcommand(name, help)->callback([this, run] { chosen_ = run; });
+  }
+
+  CLI::App& AddClient(CLI::App& parent, const char* name, const char* help,
+                      const std::function<absl::Status()>& run) {
+    CLI::App& command = Add(parent, name, help, run);
+    command.add_flag("--json", json_, "Print JSON");
+    return command;
+  }
+
+  void AddServers() {
+    CLI::App& serve =
+        Add(app_, "serve", "Run everything in one process", [this] { return RunServe(serve_); });
+    serve.add_option("--data", serve_.data, "The folder that holds the orders")->required();
+    serve.add_option("--listen", serve_.listen, "HOST:PORT")->capture_default_str();
+  }
+
+  void AddOrderCommands() {
+    CLI::App& import = AddClient(app_, "import", "Store orders from files",
+                                 [this] { return RunImport(import_, json_); });
+    import
+        .add_option("files", import_.files,
+                    "JSON Lines or a JSON array, plain or gzipped; - is standard input")
+        ->required();
+    import.add_option("--index", import_.index, "The index to store them in")
+        ->capture_default_str();
+
+    CLI::App& search = AddClient(app_, "search", "List a merchant's orders",
+                                 [this] { return RunSearch(search_, json_); });
+    search.add_option("merchant", search_.merchant, "The merchant's id")->required();
+    for (const ListFlag& flag : kListFlags) {
+      std::string name = std::string("--") + flag.parameter;
+      std::ranges::replace(name, '_', '-');
+      if (name == "--q") name = "-q,--q";
+      search.add_option(name, search_.parameters[flag.parameter], flag.help)
+          ->allow_extra_args(false);
+    }
+
+    CLI::App& sample = Add(app_, "sample", "Print made-up orders as JSON Lines",
+                           [this] { return RunSample(sample_); });
+    sample.add_option("--orders", sample_.count, "How many")->capture_default_str();
+    sample.add_option("--seed", sample_.seed, "Another seed gives other orders")
+        ->capture_default_str();
+  }
+
+  void AddKeyCommands(CLI::App& key) {
+    CLI::App& create =
+        AddClient(key, "create", "Make a key", [this] { return RunKeyCreate(key_, json_); });
+    create.add_option("--merchant", key_.merchants, "A merchant whose orders it reaches");
+    create.add_flag("--all-merchants", key_.all_merchants, "It reaches every merchant");
+    create.add_option("--scope", key_.scopes, "read (the default), write or personal")
+        ->delimiter(',');
+    create.add_option("--name", key_.name, "A note on whose it is");
+    AddClient(key, "list", "Show the keys, without their secrets",
+              [this] { return RunKeyList(json_); });
+    AddClient(key, "revoke", "End a key at once", [this] { return RunKeyRevoke(key_, json_); })
+        .add_option("id", key_.id, "From `key list`")
+        ->required();
+  }
+
+  CLI::App app_{"ordex: order search for marketplaces", "ordex"};
+  std::function<absl::Status()> chosen_;
+  bool json_ = false;
+  ServeFlags serve_;
+  ImportFlags import_;
+  SearchFlags search_;
+  SampleFlags sample_;
+  KeyFlags key_;
+};
+
+}  // namespace
+}  // namespace ordex
+
+// NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only if a flag is declared twice.
+int main(int argc, char** argv) { return ordex::CommandLine().Run(argc, argv); }

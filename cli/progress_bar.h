@@ -1,0 +1,43 @@
+#pragma once
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "base/status.h"
+
+namespace ordex {
+
+// One line on standard error that is redrawn in place. Draws nothing unless that is a terminal.
+class ProgressBar {
+ public:
+  // `share` is from 0 to 1, or negative if it is not known.
+  void Draw(double share, size_t count, std::string_view unit) const {
+    constexpr int kWidth = 30;
+    if (!is_terminal_) return;
+    std::string bar;
+    if (share >= 0) {
+      const int filled = std::min(kWidth, static_cast<int>(share * kWidth));
+      bar = fmt::format("[{:#<{}}{:<{}}] {:3.0f}%  ", "", filled, "", kWidth - filled, 100 * share);
+    }
+    fmt::print(stderr, "\r{}{} {}, {:.0f} a second\x1b[K", bar, count, unit,
+               static_cast<double>(count) / seconds());
+  }
+
+  void Erase() const {
+    if (is_terminal_) fmt::print(stderr, "\r\x1b[K");
+  }
+
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace ordex

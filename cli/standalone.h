@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "base/status.h"
+#include "base/url.h"
+#include "node/node_options.h"
+
+namespace ordex {
+
+class MapStore;
+
+// A proxy and a node in one process, joined by direct calls, with the map kept beside the orders.
+class Standalone {
+ public:
+  struct Options {
+    std::string data;
+    Address listen;
+    std::string admin_key;    // If empty, the one in the data folder, which is made if need be.
+    uint32_t hot_shards = 4;  // For a new data folder.
+    NodeOptions node;
+  };
+
+  [[nodiscard]] static absl::StatusOr<std::unique_ptr<Standalone>> Start(const Options& options);
+  // Finishes the requests in flight.
+  ~Standalone();
+
+  [[nodiscard]] const Address& address() const;
+  [[nodiscard]] MapStore& maps() const;
+
+  // Stops serving, and flushes so that the next start has no log to replay.
+  [[nodiscard]] absl::Status Stop();
+
+ private:
+  struct Parts;
+  explicit Standalone(std::unique_ptr<Parts> parts);
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace ordex

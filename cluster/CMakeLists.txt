@@ -1,0 +1,1 @@
+ordex_library(cluster PUBLIC ordex_index)

@@ -1,0 +1,112 @@
+#include "cluster/cluster_map.h"
+
+#include "cluster/formats.pb.h"
+#include "index/schema/schema.h"
+
+namespace ordex {
+namespace {
+
+constexpr uint32_t kFormatVersion = 1;
+
+template <typename Repeated>
+auto ToVector(const Repeated& repeated) {
+  return std::vector<typename Repeated::value_type>(repeated.begin(), repeated.end());
+}
+
+absl::StatusOr<IndexEntry> DecodeIndex(const pb::ClusterMap::Index& stored,
+                                       const ClusterMap& previous) {
+  ASSIGN_OR_RETURN(Mapping mapping, DecodeMapping(stored.mapping()));
+  const IndexEntry* known = previous.FindIndex(stored.name());
+  if (known != nullptr && known->id == stored.id() &&
+      known->schema->mapping().version == mapping.version) {
+    return *known;
+  }
+  ASSIGN_OR_RETURN(auto schema, Schema::Compile(std::move(mapping)));
+  return IndexEntry{stored.id(), std::move(schema)};
+}
+
+}  // namespace
+
+const IndexEntry* ClusterMap::FindIndex(std::string_view name) const {
+  const auto found = indexes.find(name);
+  return found == indexes.end() ? nullptr : &found->second;
+}
+
+const IndexEntry* ClusterMap::FindIndex(IndexId id) const {
+  for (const auto& [name, index] : indexes) {
+    if (index.id == id) return &index;
+  }
+  return nullptr;
+}
+
+std::string EncodeMap(const ClusterMap& map) {
+  pb::ClusterMap stored;
+  stored.set_format_version(kFormatVersion);
+  stored.set_version(map.version);
+  stored.set_epoch(map.epoch);
+  stored.set_next_index_id(map.next_index_id);
+  stored.set_next_shard_id(map.next_shard_id);
+  stored.mutable_hot_slots()->Assign(map.hot_slots.begin(), map.hot_slots.end());
+  stored.mutable_cold_slots()->Assign(map.cold_slots.begin(), map.cold_slots.end());
+  for (const auto& [name, cluster] : map.clusters) {
+    auto& out = *stored.add_clusters();
+    out.set_name(name);
+    out.set_tier(static_cast<uint32_t>(cluster.tier));
+    out.mutable_shards()->Assign(cluster.shards.begin(), cluster.shards.end());
+  }
+  for (const auto& [merchant, shards] : map.placements) {
+    auto& out = *stored.add_placements();
+    out.set_merchant(merchant);
+    out.mutable_shards()->Assign(shards.begin(), shards.end());
+  }
+  for (const auto& [name, index] : map.indexes) {
+    auto& out = *stored.add_indexes();
+    out.set_name(name);
+    out.set_id(index.id);
+    out.set_mapping(EncodeMapping(index.schema->mapping()));
+  }
+  for (const auto& [digest, key] : map.keys) {
+    auto& out = *stored.add_keys();
+    out.set_digest(digest);
+    out.set_id(key.id);
+    out.set_name(key.name);
+    out.set_all_merchants(!key.merchants);
+    if (key.merchants)
+      out.mutable_merchants()->Assign(key.merchants->begin(), key.merchants->end());
+    out.set_scopes(key.scopes);
+    out.set_created_at(key.created_at);
+  }
+  return stored.SerializeAsString();
+}
+
+absl::StatusOr<ClusterMap> DecodeMap(std::string_view bytes, const ClusterMap& previous) {
+  pb::ClusterMap stored;
+  if (!stored.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
+      stored.format_version() != kFormatVersion) {
+    return Error(Fault::kDamaged, "the cluster map is damaged, or from a newer version of ordex");
+  }
+  ClusterMap map{.version = stored.version(),
+                 .epoch = stored.epoch(),
+                 .next_index_id = stored.next_index_id(),
+                 .next_shard_id = stored.next_shard_id(),
+                 .hot_slots = ToVector(stored.hot_slots()),
+                 .cold_slots = ToVector(stored.cold_slots())};
+  for (const auto& cluster : stored.clusters()) {
+    map.clusters[cluster.name()] = {static_cast<Tier>(cluster.tier()), ToVector(cluster.shards())};
+  }
+  for (const auto& placement : stored.placements()) {
+    map.placements[placement.merchant()] = ToVector(placement.shards());
+  }
+  for (const auto& index : stored.indexes()) {
+    ASSIGN_OR_RETURN(map.indexes[index.name()], DecodeIndex(index, previous));
+  }
+  for (const auto& key : stored.keys()) {
+    map.keys[key.digest()] = {
+        key.id(), key.name(),
+        key.all_merchants() ? std::nullopt : std::optional(ToVector(key.merchants())), key.scopes(),
+        key.created_at()};
+  }
+  return map;
+}
+
+}  // namespace ordex

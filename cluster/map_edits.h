@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "cluster/cluster_map.h"
+#include "index/schema/mapping.h"
+
+// The changes that can be made to a map, for MapStore::Update(). `map.version` is already that of
+// the version being made.
+namespace ordex {
+
+inline constexpr size_t kMaxIndexes = 1000;
+inline constexpr uint32_t kMaxShardsInCluster = 1024;
+
+// The first hot cluster takes every hot slot, and the first cold one every cold slot.
+[[nodiscard]] absl::Status AddCluster(std::string_view name, Tier tier, uint32_t shard_count,
+                                      ClusterMap& map);
+
+[[nodiscard]] absl::Status CreateIndex(std::string_view name, Mapping mapping, ClusterMap& map);
+[[nodiscard]] absl::Status DeleteIndex(std::string_view name, ClusterMap& map);
+[[nodiscard]] absl::Status ExtendMapping(IndexId index, std::span<const FieldSpec> fields,
+                                         ClusterMap& map);
+
+[[nodiscard]] absl::Status NoSuchIndex(std::string_view name);
+
+}  // namespace ordex

@@ -1,0 +1,44 @@
+#include "cluster/routing.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+
+namespace ordex {
+
+size_t SlotOf(std::string_view merchant) { return StableHash(merchant) % kSlotCount; }
+
+std::span<const ShardId> ShardsOfMerchant(const ClusterMap& map, std::string_view merchant) {
+  if (const auto own = map.placements.find(merchant); own != map.placements.end())
+    return own->second;
+  return {&map.hot_slots[SlotOf(merchant)], 1};
+}
+
+ShardId HomeOfOrder(const ClusterMap& map, std::string_view merchant, std::string_view id) {
+  const std::span<const ShardId> shards = ShardsOfMerchant(map, merchant);
+  return shards.size() == 1 ? shards[0] : shards[StableHash(id) % shards.size()];
+}
+
+ShardId HomeOfDocument(const ClusterMap& map, std::string_view routing, std::string_view id) {
+  return map.hot_slots[SlotOf(routing.empty() ? id : routing)];
+}
+
+std::vector<ShardId> ShardsToSearch(const ClusterMap& map,
+                                    const std::optional<std::vector<std::string>>& merchants) {
+  std::vector<ShardId> shards;
+  const auto add = [&shards](std::span<const ShardId> more) {
+    for (const ShardId shard : more) {
+      const auto place = std::ranges::lower_bound(shards, shard);
+      if (place == shards.end() || *place != shard) shards.insert(place, shard);
+    }
+  };
+  if (merchants) {
+    for (const std::string& merchant : *merchants) add(ShardsOfMerchant(map, merchant));
+    return shards;
+  }
+  add(map.hot_slots);
+  for (const auto& [merchant, placed] : map.placements) add(placed);
+  return shards;
+}
+
+}  // namespace ordex

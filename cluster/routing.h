@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cluster/cluster_map.h"
+
+// Where orders live. All of these require that the map has a hot cluster.
+namespace ordex {
+
+// The first hash.
+[[nodiscard]] size_t SlotOf(std::string_view merchant);
+
+// The merchant's own placement if it has one, or else the hot shard of its slot.
+[[nodiscard]] std::span<const ShardId> ShardsOfMerchant(const ClusterMap& map,
+                                                        std::string_view merchant);
+
+// The second hash picks among the merchant's shards.
+[[nodiscard]] ShardId HomeOfOrder(const ClusterMap& map, std::string_view merchant,
+                                  std::string_view id);
+
+// For a plain index, which goes by the slot of the routing value, or else of the id.
+[[nodiscard]] ShardId HomeOfDocument(const ClusterMap& map, std::string_view routing,
+                                     std::string_view id);
+
+// Every shard that can hold an order of these merchants, or of any merchant, once each.
+[[nodiscard]] std::vector<ShardId> ShardsToSearch(
+    const ClusterMap& map, const std::optional<std::vector<std::string>>& merchants);
+
+}  // namespace ordex

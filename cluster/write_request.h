@@ -1,0 +1,73 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/status.h"
+#include "index/value.h"
+
+namespace ordex {
+
+inline constexpr size_t kMaxIdBytes = 512;
+
+// What must hold for a write to be applied.
+struct Precondition {
+  enum class Kind : uint8_t {
+    kNone,
+    kAbsent,
+    kPresent,
+    kVersionIs,     // An ETag.
+    kSeqIs,         // Elasticsearch's if_seq_no and if_primary_term.
+    kVersionBelow,  // Its external versions: the order, or its tombstone, then takes `number`.
+    kVersionAtMost,
+  };
+  Kind kind = Kind::kNone;
+  int64_t number = 0;
+  int64_t term = 0;
+
+  [[nodiscard]] bool sets_version() const { return kind >= Kind::kVersionBelow; }
+};
+
+// One write to one order. Its views must stay valid until the result is in.
+struct WriteOp {
+  enum class Kind : uint8_t {
+    kPut,
+    kMergePatch,  // `body` is a JSON merge patch.
+    kUpdate,      // `body` is Elasticsearch's partial document.
+    kDelete,
+  };
+  Kind kind = Kind::kPut;
+  bool detect_noop = true;  // Whether a patch that changes nothing is skipped.
+  bool return_source = false;
+  Precondition precondition;
+  std::string merchant;  // In a plain index: the routing value, if any.
+  std::string id;
+  std::string_view body;
+  std::string_view upsert;  // What kUpdate stores if there is no order yet.
+};
+
+// What the writer's key and API allow and demand.
+struct WritePolicy {
+  bool may_extend_mapping = false;
+  bool may_remove_personal = true;  // If not, personal fields that a write leaves out are kept.
+  bool whole_orders = false;        // Orders must have a merchant, an id and a believable time.
+};
+
+// Applied in order. Each write succeeds or fails by itself.
+struct WriteRequest {
+  WritePolicy policy;
+  std::vector<WriteOp> ops;
+};
+
+struct WriteResult {
+  enum class Outcome : uint8_t { kCreated, kUpdated, kUnchanged, kDeleted, kNotFound };
+
+  absl::Status status;
+  Outcome outcome = Outcome::kNotFound;
+  Stamp stamp;
+  std::string source;  // If asked for: as stored, or as it was before its deletion.
+};
+
+}  // namespace ordex

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/json.h"
+#include "index/schema/mapping.h"
+
+namespace ordex {
+
+// The index that the /v1 API serves.
+inline constexpr std::string_view kOrdersIndex = "orders";
+
+// Reads the body that creates an index, in Elasticsearch's form: {"settings", "mappings"}.
+// `orders` gets the standard fields if the body declares none. `body` may be a JSON null.
+[[nodiscard]] absl::StatusOr<Mapping> ParseIndexDefinition(std::string_view name, const Json& body);
+
+[[nodiscard]] Mapping StandardOrderMapping();
+
+}  // namespace ordex

@@ -1,0 +1,170 @@
+#include "index/schema/document.h"
+
+#include <absl/container/flat_hash_set.h>
+
+#include "base/utf8.h"
+#include "index/analysis/fold.h"
+#include "index/schema/dynamic_fields.h"
+#include "index/schema/scalar.h"
+
+namespace ordex {
+namespace {
+
+// Elasticsearch measures ignore_above in UTF-16 units.
+bool IsLongerThan(std::string_view text, size_t max_units) {
+  if (text.size() <= max_units) return false;
+  size_t units = 0;
+  for (size_t at = 0; at < text.size();) units += NextCodePoint(text, at) > 0xFFFF ? 2 : 1;
+  return units > max_units;
+}
+
+bool IsImplausibleDate(std::string_view text) {
+  constexpr int64_t kMarch1973 = 100'000'000'000;
+  const std::optional<int64_t> number = ParseNumber<int64_t>(text);
+  return number && *number < kMarch1973;
+}
+
+class DocumentParser {
+ public:
+  DocumentParser(DocumentRules rules, Document& document) : rules_(rules), document_(document) {}
+
+  [[nodiscard]] const absl::Status& status() const { return status_; }
+
+  void ReadMembers(const Field& object, const Json& json) {
+    for (const Json& member : json) {
+      if (!status_.ok()) return;
+      ReadMember(object, member.key, member);
+    }
+  }
+
+ private:
+  void Refuse(const Field& field, const absl::Status& cause) {
+    if (!rules_.lenient && status_.ok()) {
+      status_ = AboutField(field.path, Reclassify(cause, Fault::kBadDocument));
+    }
+  }
+
+  // A name with dots in it, as in {"receiver.city": ...}, is a path.
+  void ReadMember(const Field& object, std::string_view name, const Json& value) {
+    if (const auto known = object.members.find(name); known != object.members.end()) {
+      return Read(*known->second, value);
+    }
+    const size_t dot = name.find('.');
+    if (const auto step = object.members.find(name.substr(0, dot)); step != object.members.end()) {
+      const Field& next = *step->second;
+      if (next.type == FieldType::kObject) return ReadMember(next, name.substr(dot + 1), value);
+      return Refuse(next, BadArgument("it is not an object, so it cannot hold {}", Quoted(name)));
+    }
+    if (!rules_.propose_fields) return;
+    const std::string path =
+        object.path.empty() ? std::string(name) : fmt::format("{}.{}", object.path, name);
+    ProposeFields(path, value, document_.proposed_fields);
+  }
+
+  void Read(const Field& field, const Json& value) {
+    if (value.is_null()) return;
+    if (value.is_array()) {
+      if (field.role != Field::Role::kNone)
+        return Refuse(field, BadArgument("it cannot be a list"));
+      for (const Json& element : value) Read(field, element);
+    } else if (value.is_object() != (field.type == FieldType::kObject)) {
+      Refuse(field,
+             value.is_object()
+                 ? BadArgument("it is mapped as {}, but this is an object", NameOf(field.type))
+                 : BadArgument("it is an object, but this is {}", Quoted(value.text)));
+    } else if (value.is_object()) {
+      ReadMembers(field, value);
+    } else {
+      ReadScalar(field, value.text);
+      for (const Field* copy : field.multi_fields) ReadScalar(*copy, value.text);
+    }
+  }
+
+  void ReadScalar(const Field& field, std::string_view text) {
+    switch (field.type) {
+      case FieldType::kKeyword: return ReadKeyword(field, text);
+      case FieldType::kText: return ReadText(field, text);
+      case FieldType::kFolded:
+        folded_.clear();
+        AppendFolded(text, folded_);
+        return AddTerm(field, document_.tokens.Copy(folded_));
+      default: return ReadNumber(field, text);
+    }
+  }
+
+  void AddTerm(const Field& field, std::string_view term) {
+    document_.entries.push_back({.column = field.column, .term = term});
+  }
+
+  template <typename T>
+  void SetOnce(const Field& field, std::optional<T>& slot, T value) {
+    if (slot) return Refuse(field, BadArgument("it is given more than once"));
+    slot = value;
+  }
+
+  void ReadKeyword(const Field& field, std::string_view text) {
+    if (field.role == Field::Role::kMerchant) return SetOnce(field, document_.merchant, text);
+    if (field.role == Field::Role::kId) return SetOnce(field, document_.id, text);
+    if (field.ignore_above != 0 && IsLongerThan(text, field.ignore_above)) return;
+    if (text.size() <= kMaxKeywordBytes) return AddTerm(field, text);
+    Refuse(field, BadArgument("it has {} bytes; the most for a keyword is {}", text.size(),
+                              kMaxKeywordBytes));
+  }
+
+  // A boundary keeps a phrase from spanning two values, and shows that an empty text exists.
+  void ReadText(const Field& field, std::string_view text) {
+    const bool is_first = started_texts_.insert(field.column.id).second;
+    if (!is_first) AddTerm(field, kValueBoundary);
+    const size_t before = document_.entries.size();
+    field.analyzer(text,
+                   [&](std::string_view token) { AddTerm(field, document_.tokens.Copy(token)); });
+    if (is_first && document_.entries.size() == before) AddTerm(field, kValueBoundary);
+  }
+
+  void ReadNumber(const Field& field, std::string_view text) {
+    const bool is_date = field.type == FieldType::kDate;
+    // Elasticsearch takes an empty string for a missing number.
+    if (text.empty() && !is_date && field.type != FieldType::kBoolean) return;
+    if (is_date && rules_.plausible_dates && IsImplausibleDate(text)) {
+      return Refuse(field, BadArgument("{} is too small for milliseconds since 1970; write it like "
+                                       "2026-03-01T08:00:00+08:00",
+                                       text));
+    }
+    const absl::StatusOr<int64_t> number = ParseScalar(field.type, text);
+    if (number.ok()) {
+      if (field.role == Field::Role::kTime) {
+        if (document_.time) return Refuse(field, BadArgument("it is given more than once"));
+        document_.time = *number;
+      }
+      document_.entries.push_back({.column = field.column, .number = *number});
+    } else if (field.may_widen && rules_.propose_fields &&
+               ParseScalar(FieldType::kDouble, text).ok()) {
+      document_.proposed_fields.push_back(
+          {.path = field.path, .type = FieldType::kDouble, .is_dynamic = true});
+    } else {
+      Refuse(field, number.status());
+    }
+  }
+
+  DocumentRules rules_;
+  Document& document_;
+  absl::Status status_;
+  absl::flat_hash_set<uint32_t> started_texts_;
+  std::string folded_;
+};
+
+}  // namespace
+
+absl::Status ParseDocument(const Schema& schema, const Json& source, DocumentRules rules,
+                           Document& document) {
+  document.entries.clear();
+  document.proposed_fields.clear();
+  document.merchant = document.id = std::nullopt;
+  document.time = std::nullopt;
+  document.tokens.Clear();
+  DocumentParser parser(rules, document);
+  parser.ReadMembers(schema.root(), source);
+  return parser.status();
+}
+
+}  // namespace ordex

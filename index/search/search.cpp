@@ -1,0 +1,85 @@
+#include "index/search/search.h"
+
+#include <algorithm>
+
+#include "index/search/aggregator.h"
+
+namespace ordex {
+
+Search::Search(const Snapshot& snapshot, const SearchRequest& request)
+    : snapshot_(snapshot),
+      request_(request),
+      clauses_(Conjuncts(request.query)),
+      top_hits_(request) {
+  result_.aggregates.resize(request.aggregations.size());
+  if (!request.merchants || snapshot.segments.empty()) return;
+  const ColumnRef time = snapshot.segments[0].segment->time_ref();
+  std::erase_if(clauses_, [&](const Query* clause) {
+    if (const auto* named = clause->As<TermsQuery>()) {
+      return named->column == kMerchantColumn &&
+             std::ranges::includes(named->terms, *request.merchants);
+    }
+    const auto* range = clause->As<NumberRangeQuery>();
+    if (range == nullptr || range->column != time) return false;
+    // No date is kLowest, which is where the orders without one sort.
+    earliest_ = std::max({earliest_, range->low, kLowest + 1});
+    latest_ = std::min(latest_, range->high);
+    return true;
+  });
+}
+
+void Search::BeginSegment(const LiveSegment& live) {
+  const Segment& segment = *live.segment;
+  uint32_t visited = 0;
+  const auto add = [&](Span run) {
+    if (run.empty()) return;
+    runs_.push_back(run);
+    visited += run.size();
+  };
+  if (request_.merchants) {
+    for (const std::string& merchant : *request_.merchants)
+      add(segment.RunOf(merchant, earliest_, latest_));
+  } else {
+    add({0, segment.order_count()});
+  }
+  matcher_ = visited > 0 ? BindQueries(clauses_, segment, visited) : nullptr;
+  if (matcher_ == nullptr) return runs_.clear();
+  if (request_.post_filter)
+    post_filter_ = BindQueries(Conjuncts(*request_.post_filter), segment, visited);
+  if (request_.limit > 0) top_hits_.BeginSegment(segment);
+  segment_ = &live;
+}
+
+absl::Status Search::Step() {
+  // The last segments are the newest, and filling the hits from them first saves replacing them.
+  while (runs_.empty() && !done())
+    BeginSegment(snapshot_.segments[snapshot_.segments.size() - ++next_segment_]);
+  if (runs_.empty()) return absl::OkStatus();
+
+  Span& run = runs_.back();
+  RowSet rows = RowSet::All({run.begin, std::min(run.end, run.begin + RowSet::kMaxRows)});
+  run.begin = rows.window().end;
+  if (run.empty()) runs_.pop_back();
+
+  if (segment_->dead_rows != nullptr)
+    rows.Subtract(std::span(*segment_->dead_rows).subspan(rows.base() / 64));
+  matcher_->Narrow(rows);
+  if (rows.empty()) return absl::OkStatus();
+  const bool in_time_order = request_.merchants.has_value();
+  RETURN_IF_ERROR(CollectAggregates(request_.aggregations, *segment_->segment, rows, in_time_order,
+                                    result_.aggregates, group_count_));
+  if (request_.post_filter) {
+    if (post_filter_ == nullptr) return absl::OkStatus();
+    post_filter_->Narrow(rows);
+  }
+  result_.total += rows.Count();
+  if (request_.limit > 0) top_hits_.Collect(rows, in_time_order);
+  return absl::OkStatus();
+}
+
+SearchResult Search::Finish() {
+  result_.hits = top_hits_.Finish();
+  return std::move(result_);
+}
+
+}  // namespace ordex

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "index/query/search_request.h"
+#include "index/search/aggregate.h"
+#include "index/search/matcher.h"
+#include "index/search/top_hits.h"
+#include "index/store/snapshot.h"
+
+namespace ordex {
+
+struct SearchResult {
+  uint64_t total = 0;
+  std::vector<Hit> hits;  // Their rows are valid for as long as the snapshot is held.
+  std::vector<Aggregate> aggregates;
+};
+
+// One search of one snapshot, run in small steps so that the caller can share out its time.
+//
+// Where the request names merchants, only their runs are visited, cut to the range of creation
+// times that the query demands. Each step takes one window of a run through the rest of the query,
+// the aggregations and the hits.
+class Search {
+ public:
+  // Both must outlive this.
+  Search(const Snapshot& snapshot, const SearchRequest& request);
+
+  [[nodiscard]] bool done() const {
+    return runs_.empty() && next_segment_ == snapshot_.segments.size();
+  }
+  // Requires: not done().
+  [[nodiscard]] absl::Status Step();
+  // Requires: done().
+  [[nodiscard]] SearchResult Finish();
+
+ private:
+  void BeginSegment(const LiveSegment& live);
+
+  const Snapshot& snapshot_;
+  const SearchRequest& request_;
+  std::vector<const Query*> clauses_;  // What the runs do not already guarantee.
+  int64_t earliest_ = kLowest;
+  int64_t latest_ = kHighest;
+
+  size_t next_segment_ = 0;
+  const LiveSegment* segment_ = nullptr;
+  std::vector<Span> runs_;  // What is left of the current segment.
+  MatcherPtr matcher_;
+  MatcherPtr post_filter_;
+
+  TopHits top_hits_;
+  SearchResult result_;
+  size_t group_count_ = 0;
+};
+
+}  // namespace ordex

@@ -1,0 +1,62 @@
+#include "index/segment/scan.h"
+
+// Highway compiles this file once for each instruction set, by including it again.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "index/segment/scan.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ordex::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename Code>
+void KeepBetweenAs(const char* bytes, uint64_t low, uint64_t high, uint64_t* words,
+                   size_t word_count) {
+  const hn::CappedTag<Code, 64> tag;
+  const size_t lanes = hn::Lanes(tag);
+  const auto origin = hn::Set(tag, static_cast<Code>(low));
+  const auto reach = hn::Set(tag, static_cast<Code>(high - low));
+  for (size_t i = 0; i < word_count; ++i) {
+    if (words[i] == 0) continue;
+    const Code* codes = reinterpret_cast<const Code*>(bytes) + (i * 64);
+    uint64_t inside = 0;
+    for (size_t lane = 0; lane < 64; lane += lanes) {
+      // A code below `low` wraps around, so one comparison checks both ends.
+      const auto distance = hn::Sub(hn::LoadU(tag, codes + lane), origin);
+      uint64_t bits = 0;
+      hn::StoreMaskBits(tag, hn::Eq(hn::Min(distance, reach), distance),
+                        reinterpret_cast<uint8_t*>(&bits));
+      inside |= bits << lane;
+    }
+    words[i] &= inside;
+  }
+}
+
+// NOLINTNEXTLINE(misc-use-internal-linkage): HWY_EXPORT names it from outside this namespace.
+void KeepBetween(const char* bytes, uint32_t width, uint64_t low, uint64_t high, uint64_t* words,
+                 size_t word_count) {
+  switch (width) {
+    case 1: return KeepBetweenAs<uint8_t>(bytes, low, high, words, word_count);
+    case 2: return KeepBetweenAs<uint16_t>(bytes, low, high, words, word_count);
+    case 4: return KeepBetweenAs<uint32_t>(bytes, low, high, words, word_count);
+    default: return KeepBetweenAs<uint64_t>(bytes, low, high, words, word_count);
+  }
+}
+
+}  // namespace ordex::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ordex {
+
+HWY_EXPORT(KeepBetween);
+
+void KeepCodesBetween(const PackedInts& codes, uint64_t low, uint64_t high, RowSet& rows) {
+  if (codes.width() == 0) return;
+  HWY_DYNAMIC_DISPATCH(KeepBetween)
+  (codes.address(rows.base()), codes.width(), low, high, rows.words().data(), rows.words().size());
+}
+
+}  // namespace ordex
+#endif

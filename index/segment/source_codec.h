@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+
+struct ZSTD_CDict_s;
+struct ZSTD_DDict_s;
+
+namespace ordex {
+
+// Compresses sources one at a time against a zstd dictionary, so that reading an order unpacks
+// that order alone. Thread-safe.
+class SourceCodec {
+ public:
+  // Equal dictionaries share one codec, which keeps its tables in the processor's cache.
+  [[nodiscard]] static std::shared_ptr<const SourceCodec> For(std::string_view dictionary);
+  // Null if the samples are too few or too small to learn from.
+  [[nodiscard]] static std::shared_ptr<const SourceCodec> Train(
+      std::span<const std::string_view> samples);
+
+  SourceCodec(const SourceCodec&) = delete;
+  SourceCodec& operator=(const SourceCodec&) = delete;
+  ~SourceCodec();
+
+  [[nodiscard]] const std::string& dictionary() const { return dictionary_; }
+
+  // The result points into `buffer`.
+  [[nodiscard]] std::string_view Pack(std::string_view source, std::string& buffer) const;
+  // Requires: `packed` came from Pack().
+  void Unpack(std::string_view packed, std::string& source) const;
+
+ private:
+  explicit SourceCodec(std::string_view dictionary);
+
+  std::string dictionary_;
+  ZSTD_DDict_s* unpacking_;
+  mutable std::once_flag packing_made_;  // Most codecs only ever unpack.
+  mutable ZSTD_CDict_s* packing_ = nullptr;
+};
+
+// A source as a segment holds it.
+struct StoredSource {
+  std::string_view bytes;
+  const SourceCodec* codec = nullptr;  // Null if `bytes` is the source itself.
+
+  void Read(std::string& source) const {
+    if (codec == nullptr) {
+      source.assign(bytes);
+    } else {
+      codec->Unpack(bytes, source);
+    }
+  }
+};
+
+}  // namespace ordex

@@ -1,0 +1,102 @@
+#include "index/store/batch.h"
+
+#include "base/hash.h"
+#include "index/schema/document.h"
+
+namespace ordex {
+namespace {
+
+// Repeated terms would be merged by the sort anyway, so this need not be exact: one slot for each
+// hash catches the common ones, and never probes or grows.
+constexpr size_t kTermSlots = 1024;
+// A few rows sort faster than their table is cleared.
+constexpr size_t kTermsWithoutTable = 16;
+
+}  // namespace
+
+std::optional<Batch::Current> Batch::Find(std::string_view merchant, std::string_view id) const {
+  if (const auto own = latest_rows_.find({merchant, id}); own != latest_rows_.end()) {
+    const uint32_t row = own->second;
+    return Current{rows_[row].stamp, states_[row] == RowState::kTombstone, {nullptr, row}};
+  }
+  const std::optional<RowRef> row = base_->Find(merchant, id);
+  if (!row) return std::nullopt;
+  return Current{row->segment->StampOf(row->row), row->segment->IsTombstone(row->row), *row};
+}
+
+void Batch::ReadSource(const Current& current, std::string& source) const {
+  const auto [segment, row] = current.row;
+  (segment != nullptr ? segment->SourceOf(row) : SourceOf(row)).Read(source);
+}
+
+void Batch::Add(const Change& change, const Document* document,
+                const std::optional<Current>& replaced) {
+  if (replaced && replaced->row.segment == nullptr) {
+    states_[replaced->row.row] = RowState::kDead;
+  } else if (replaced) {
+    replaced_rows_.push_back(replaced->row);
+  }
+  const std::string_view id = AddTerm(kIdColumn, change.id);
+  const std::string_view merchant = AddTerm(kMerchantColumn, change.merchant);
+  AddNumber(kSeqColumn, change.stamp.seq);
+  AddNumber(kTermColumn, change.stamp.term);
+  AddNumber(kVersionColumn, change.stamp.version);
+  if (!change.routing.empty()) AddTerm(kRoutingColumn, change.routing);
+  if (document != nullptr) {
+    for (const Document::Entry& entry : document->entries) {
+      if (HasTerms(entry.column.kind)) {
+        AddTerm(entry.column, entry.term);
+      } else {
+        AddNumber(entry.column, entry.number);
+      }
+    }
+  }
+  latest_rows_[{merchant, id}] = static_cast<uint32_t>(rows_.size());
+  states_.push_back(change.deleted ? RowState::kTombstone : RowState::kOrder);
+  rows_.push_back({change.stamp, arena_.Copy(change.source)});
+  source_bytes_ += change.source.size();
+}
+
+Batch::PendingColumn& Batch::ColumnFor(ColumnRef column) {
+  if (column.id >= columns_.size()) columns_.resize(column.id + 1);
+  PendingColumn& pending = columns_[column.id];
+  pending.is_used = true;
+  if (pending.kind != column.kind) [[unlikely]] {
+    pending.values.Widen();  // It is new and empty, or else its field has just widened.
+    pending.kind = column.kind;
+  }
+  return pending;
+}
+
+std::string_view Batch::AddTerm(ColumnRef column, std::string_view term) {
+  PendingColumn& pending = ColumnFor(column);
+  std::vector<std::string_view>& terms = pending.values.terms;
+  if (terms.size() == kTermsWithoutTable) pending.term_slots.resize(kTermSlots);
+  uint32_t no_slot = 0;
+  uint32_t& slot =
+      pending.term_slots.empty() ? no_slot : pending.term_slots[StableHash(term) % kTermSlots];
+  if (slot == 0 || terms[slot - 1] != term) {
+    terms.push_back(arena_.Copy(term));
+    slot = static_cast<uint32_t>(terms.size());
+  }
+  pending.values.Add(static_cast<uint32_t>(rows_.size()), slot - 1);
+  return terms[slot - 1];
+}
+
+void Batch::AddNumber(ColumnRef column, int64_t number) {
+  ColumnFor(column).values.Add(static_cast<uint32_t>(rows_.size()), number);
+}
+
+std::vector<ColumnRef> Batch::Columns() const {
+  std::vector<ColumnRef> used;
+  for (uint32_t id = 0; id < columns_.size(); ++id) {
+    if (columns_[id].is_used) used.push_back({id, columns_[id].kind});
+  }
+  return used;
+}
+
+ColumnValues Batch::TakeValues(ColumnRef column) {
+  return column.id < columns_.size() ? std::move(columns_[column.id].values) : ColumnValues();
+}
+
+}  // namespace ordex

@@ -1,0 +1,196 @@
+#include "index/store/index.h"
+
+#include <algorithm>
+
+#include "index/store/merge_policy.h"
+#include "index/store/snapshot_edit.h"
+
+namespace ordex {
+namespace {
+
+// A dictionary is trained on the first flush of some size, and again on a much larger one.
+constexpr uint32_t kMinSamples = 100;
+constexpr uint32_t kMaxSamples = 2000;
+
+template <typename Predicate>
+std::vector<LiveSegment> Select(const Snapshot& snapshot, Predicate wanted) {
+  std::vector<LiveSegment> selected;
+  std::ranges::copy_if(snapshot.segments, std::back_inserter(selected), wanted);
+  return selected;
+}
+
+std::vector<LiveSegment> PickInputs(const std::vector<LiveSegment>& candidates, size_t width) {
+  std::vector<SegmentSize> sizes;
+  sizes.reserve(candidates.size());
+  for (const LiveSegment& live : candidates) {
+    sizes.push_back({live.live_count(), live.dead_count, live.segment->bytes().size()});
+  }
+  std::vector<LiveSegment> inputs;
+  for (const size_t i : PickMerge(sizes, width)) inputs.push_back(candidates[i]);
+  return inputs;
+}
+
+bool HasLiveRows(std::span<const LiveSegment> inputs) {
+  return std::ranges::any_of(inputs, [](const LiveSegment& live) { return live.live_count() > 0; });
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Index>> Index::Open(std::string folder, std::string_view manifest,
+                                                   ManifestSaver save) {
+  SegmentFolder files(std::move(folder));
+  ASSIGN_OR_RETURN(Manifest opened, OpenManifest(manifest, files));
+  files.RemoveAllBut(opened.segments);
+  return std::unique_ptr<Index>(new Index(std::move(files), std::move(opened), std::move(save)));
+}
+
+Index::Index(SegmentFolder folder, Manifest manifest, ManifestSaver save)
+    : folder_(std::move(folder)),
+      save_(std::move(save)),
+      durable_seq_(manifest.durable_seq),
+      covered_seq_(manifest.durable_seq),
+      codec_(std::move(manifest.codec)),
+      codec_samples_(manifest.codec_samples) {
+  for (const LiveSegment& live : manifest.segments) {
+    next_file_number_ = std::max(next_file_number_.load(), live.file_number + 1);
+  }
+  snapshot_.Set(std::make_shared<Snapshot>(Snapshot{std::move(manifest.segments), covered_seq_}));
+}
+
+absl::Status Index::health() const { return is_damaged_ ? *damage_.Get() : absl::OkStatus(); }
+
+void Index::Edit(const std::function<void(Snapshot&)>& edit) {
+  const std::lock_guard lock(edit_mutex_);
+  auto next = std::make_shared<Snapshot>(*snapshot());
+  edit(*next);
+  snapshot_.Set(std::move(next));
+}
+
+void Index::Commit(Batch& batch) {
+  constexpr size_t kOverheadBytes = 8 << 10;
+  BuiltSegment built = BuildSegmentInMemory(batch, (batch.source_bytes() * 7 / 4) + kOverheadBytes);
+  Edit([&](Snapshot& next) {
+    KillRows(batch.replaced_rows(), next);
+    next.segments.push_back(std::move(built.live));
+    next.seq = batch.last_seq();
+  });
+}
+
+bool Index::CompactTail(size_t width) {
+  const std::lock_guard lock(tail_mutex_);
+  const std::vector<LiveSegment> inputs = PickInputs(
+      Select(*snapshot(),
+             [this](const LiveSegment& live) {
+               return live.in_tail() &&
+                      std::ranges::find(flushing_, live.segment.get()) == flushing_.end();
+             }),
+      width);
+  if (inputs.empty()) return false;
+  std::optional<BuiltSegment> merged;
+  if (HasLiveRows(inputs)) {
+    size_t bytes = 0;
+    for (const LiveSegment& live : inputs) bytes += live.segment->bytes().size();
+    MergeInput content(inputs);
+    merged = BuildSegmentInMemory(content, bytes + (bytes / 16));
+  }
+  Edit([&](Snapshot& next) { ReplaceSegments(inputs, std::move(merged), next); });
+  return true;
+}
+
+bool Index::WouldCompactTail(size_t width) const {
+  const std::shared_ptr<const Snapshot> now = snapshot();
+  return std::cmp_greater_equal(std::ranges::count_if(now->segments, &LiveSegment::in_tail), width);
+}
+
+absl::Status Index::Flush() {
+  const std::lock_guard lock(flush_mutex_);
+  if (is_closed_) return absl::OkStatus();
+  std::unique_lock tail_lock(tail_mutex_);
+  const std::shared_ptr<const Snapshot> taken = snapshot();
+  if (taken->seq == durable_seq_) return absl::OkStatus();
+  const std::vector<LiveSegment> inputs = Select(*taken, std::mem_fn(&LiveSegment::in_tail));
+  for (const LiveSegment& live : inputs) flushing_.push_back(live.segment.get());
+  tail_lock.unlock();
+
+  absl::Status status = Rewrite(inputs, taken->seq, nullptr);
+  tail_lock.lock();
+  flushing_.clear();
+  return status;
+}
+
+absl::StatusOr<bool> Index::MergeFiles(size_t width, const Pacer& pace) {
+  const std::lock_guard lock(merge_mutex_);
+  if (is_closed_ || is_damaged_) return false;
+  const std::vector<LiveSegment> inputs =
+      PickInputs(Select(*snapshot(), std::not_fn(std::mem_fn(&LiveSegment::in_tail))), width);
+  if (inputs.empty()) return false;
+  // Otherwise the merge would give damaged bytes a good checksum.
+  for (const LiveSegment& live : inputs) {
+    if (const absl::Status damage = folder_.Verify(live); !damage.ok()) {
+      damage_.Set(std::make_shared<absl::Status>(damage));
+      is_damaged_ = true;
+      return damage;
+    }
+  }
+  const absl::Status status = Rewrite(inputs, 0, [&](size_t bytes) {
+    if (is_closed_) return Error(Fault::kUnavailable, "the index is closing");
+    return pace ? pace(bytes) : absl::OkStatus();
+  });
+  if (is_closed_) return false;
+  RETURN_IF_ERROR(status);
+  return true;
+}
+
+void Index::Close() {
+  is_closed_ = true;
+  const std::scoped_lock wait(merge_mutex_, flush_mutex_);
+}
+
+void Index::TrainCodec(const MergeInput& input) {
+  const auto row_count = static_cast<uint32_t>(input.states().size());
+  const uint32_t wanted = std::min(row_count, kMaxSamples);
+  if (wanted < std::max(kMinSamples, 4 * codec_samples_)) return;
+  std::vector<std::string_view> samples;
+  for (uint64_t i = 0; i < wanted; ++i) {
+    const auto row = static_cast<uint32_t>(i * row_count / wanted);
+    const StoredSource source = input.SourceOf(row);
+    if (input.states()[row] == RowState::kOrder && source.codec == nullptr)
+      samples.push_back(source.bytes);
+  }
+  if (samples.size() < std::max(kMinSamples, 2 * codec_samples_)) return;
+  if (auto trained = SourceCodec::Train(samples)) {
+    codec_ = std::move(trained);
+    codec_samples_ = static_cast<uint32_t>(samples.size());
+  }
+}
+
+absl::Status Index::Rewrite(std::span<const LiveSegment> inputs, int64_t covered_seq,
+                            const Pacer& pace) {
+  std::optional<BuiltSegment> merged;
+  std::unique_lock lock(save_mutex_, std::defer_lock);
+  if (HasLiveRows(inputs)) {
+    MergeInput content(inputs);
+    lock.lock();
+    TrainCodec(content);
+    const std::shared_ptr<const SourceCodec> codec = codec_;
+    lock.unlock();
+    ASSIGN_OR_RETURN(merged, folder_.Write(next_file_number_++, content, codec.get(), pace));
+  }
+
+  lock.lock();
+  Edit([&](Snapshot& next) { ReplaceSegments(inputs, std::move(merged), next); });
+  covered_seq_ = std::max(covered_seq_, covered_seq);
+  for (const LiveSegment& live : inputs) {
+    if (!live.in_tail()) obsolete_files_.push_back(live.file_number);
+  }
+  // Rows killed by writes above `covered_seq_` are saved as dead. That is safe, because those
+  // writes are in the log, each with its whole source.
+  RETURN_IF_ERROR(
+      save_(EncodeManifest({Select(*snapshot(), std::not_fn(std::mem_fn(&LiveSegment::in_tail))),
+                            covered_seq_, codec_, codec_samples_})));
+  durable_seq_ = covered_seq_;
+  for (const uint64_t number : std::exchange(obsolete_files_, {})) folder_.Remove(number);
+  return absl::OkStatus();
+}
+
+}  // namespace ordex

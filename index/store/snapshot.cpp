@@ -1,0 +1,74 @@
+#include "index/store/snapshot.h"
+
+#include "base/hash.h"
+
+namespace ordex {
+namespace {
+
+template <typename Visit>
+void ForEachRowWithId(const Snapshot& snapshot, std::string_view id, Visit visit) {
+  const uint64_t hash = StableHash(id);
+  for (const LiveSegment& live : snapshot.segments) live.segment->id_table().Prefetch(hash);
+  for (const LiveSegment& live : snapshot.segments) {
+    const Segment& segment = *live.segment;
+    segment.id_table().ForEachCandidate(hash, [&](uint32_t row) {
+      if (!live.IsDead(row) && segment.IdOf(row) == id) visit(RowRef{&segment, row});
+    });
+  }
+}
+
+}  // namespace
+
+void LiveSegment::Kill(std::span<const uint32_t> rows) {
+  if (rows.empty()) return;
+  auto bits = dead_rows != nullptr
+                  ? std::make_shared<std::vector<uint64_t>>(*dead_rows)
+                  : std::make_shared<std::vector<uint64_t>>((segment->row_count() + 63) / 64);
+  for (const uint32_t row : rows) {
+    uint64_t& word = (*bits)[row / 64];
+    const uint64_t bit = uint64_t{1} << (row % 64);
+    Require((word & bit) == 0, "a row dies once");
+    word |= bit;
+  }
+  dead_rows = std::move(bits);
+  dead_count += static_cast<uint32_t>(rows.size());
+}
+
+StoredOrder ReadOrder(RowRef row, bool with_source) {
+  const Segment& segment = *row.segment;
+  const std::string_view merchant = segment.MerchantOf(row.row);
+  StoredOrder order{
+      .merchant = std::string(merchant.empty() ? segment.RoutingOf(row.row) : merchant),
+      .id = std::string(segment.IdOf(row.row)),
+      .stamp = segment.StampOf(row.row),
+      .deleted = segment.IsTombstone(row.row)};
+  if (with_source) segment.SourceOf(row.row).Read(order.source);
+  return order;
+}
+
+std::optional<RowRef> Snapshot::Find(std::string_view merchant, std::string_view id) const {
+  std::optional<RowRef> found;
+  ForEachRowWithId(*this, id, [&](RowRef row) {
+    if (row.segment->MerchantOf(row.row) == merchant) found = row;
+  });
+  return found;
+}
+
+std::vector<RowRef> Snapshot::FindAll(std::string_view id) const {
+  std::vector<RowRef> found;
+  ForEachRowWithId(*this, id, [&](RowRef row) { found.push_back(row); });
+  return found;
+}
+
+uint64_t Snapshot::CountOrders() const {
+  uint64_t count = 0;
+  for (const LiveSegment& live : segments) {
+    count += live.live_count();
+    for (uint32_t row = live.segment->order_count(); row < live.segment->row_count(); ++row) {
+      count -= live.IsDead(row) ? 0 : 1;
+    }
+  }
+  return count;
+}
+
+}  // namespace ordex

@@ -1,0 +1,1 @@
+ordex_library(migration PUBLIC ordex_cluster PRIVATE ZLIB::ZLIB)

@@ -1,0 +1,1 @@
+ordex_library(node PUBLIC ordex_cluster)

@@ -1,0 +1,117 @@
+#include "node/maintenance.h"
+
+#include <pthread.h>
+
+#include "base/log.h"
+
+namespace ordex {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kTick = 200ms;
+constexpr auto kPauseAfterFailure = 5s;
+constexpr auto kSearchedLately = 3s;
+constexpr size_t kQuietWidth = 2;
+constexpr size_t kSearchedWidth = 4;
+constexpr size_t kLoadingTailWidth = 48;
+constexpr size_t kLoadingFileWidth = 12;
+
+}  // namespace
+
+Maintenance::Maintenance(ShardLister list_shards, const MapStore& maps, const NodeOptions& options)
+    : list_shards_(std::move(list_shards)), maps_(maps), options_(options) {
+  Start(tails_, "ordex-tail", &Maintenance::CompactTails);
+  Start(flushes_, "ordex-flush", &Maintenance::Flush);
+  Start(merges_, "ordex-merge", &Maintenance::MergeFiles);
+}
+
+Maintenance::~Maintenance() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  for (Lane* lane : {&tails_, &flushes_, &merges_}) {
+    lane->wake.notify_one();
+    lane->thread.join();
+  }
+}
+
+void Maintenance::Start(Lane& lane, const char* name,
+                        absl::StatusOr<bool> (Maintenance::*work)(Shard&)) {
+  lane.thread = std::thread([this, &lane, name, work] {
+    pthread_setname_np(pthread_self(), name);
+    while (!stopping_) {
+      bool worked = false;
+      bool failed = false;
+      for (const std::shared_ptr<Shard>& shard : list_shards_()) {
+        const absl::StatusOr<bool> result = (this->*work)(*shard);
+        if (stopping_) return;
+        if (!result.ok())
+          Log(Severity::kError, "shard {}: {}", shard->store->id(), MessageOf(result.status()));
+        failed |= !result.ok();
+        worked |= result.value_or(false);
+      }
+      std::unique_lock lock(mutex_);
+      if (failed) lane.wake.wait_for(lock, kPauseAfterFailure, [this] { return stopping_.load(); });
+      if (!worked) lane.wake.wait_for(lock, kTick, [&] { return stopping_ || lane.has_work; });
+      lane.has_work = false;
+    }
+  });
+}
+
+void Maintenance::Wake(Lane& lane) {
+  const std::lock_guard lock(mutex_);
+  lane.has_work = true;
+  lane.wake.notify_one();
+}
+
+void Maintenance::Notice(const Shard& shard) {
+  if (shard.store->unflushed_bytes() >= options_.flush_bytes) Wake(flushes_);
+  const size_t width = MergeWidth(shard, kLoadingTailWidth);
+  for (const std::shared_ptr<Index>& index : shard.store->indexes()) {
+    if (index->WouldCompactTail(width)) return Wake(tails_);
+  }
+}
+
+size_t Maintenance::MergeWidth(const Shard& shard, size_t when_only_written) const {
+  if (!shard.last_write.IsWithin(options_.settle_after)) return kQuietWidth;
+  return shard.last_search.IsWithin(kSearchedLately) ? kSearchedWidth : when_only_written;
+}
+
+absl::StatusOr<bool> Maintenance::CompactTails(Shard& shard) {
+  bool worked = false;
+  for (const std::shared_ptr<Index>& index : shard.store->indexes()) {
+    worked |= index->CompactTail(MergeWidth(shard, kLoadingTailWidth));
+  }
+  return worked;
+}
+
+absl::StatusOr<bool> Maintenance::Flush(Shard& shard) {
+  RETURN_IF_ERROR(shard.store->DropDeletedIndexes(*maps_.Current()));
+  const size_t bytes = shard.store->unflushed_bytes();
+  if (bytes == 0 ||
+      (bytes < options_.flush_bytes && shard.last_write.IsWithin(options_.flush_after)))
+    return false;
+  RETURN_IF_ERROR(shard.store->Flush());
+  Wake(merges_);
+  return true;
+}
+
+absl::StatusOr<bool> Maintenance::MergeFiles(Shard& shard) {
+  auto allowed_at = std::chrono::steady_clock::now();
+  const auto pace = [&](size_t bytes) {
+    allowed_at += std::chrono::nanoseconds(1s) * bytes / options_.merge_bytes_per_second;
+    std::this_thread::sleep_until(allowed_at);
+    return stopping_ ? Error(Fault::kUnavailable, "the node is stopping") : absl::OkStatus();
+  };
+  bool worked = false;
+  for (const std::shared_ptr<Index>& index : shard.store->indexes()) {
+    ASSIGN_OR_RETURN(const bool merged,
+                     index->MergeFiles(MergeWidth(shard, kLoadingFileWidth), pace));
+    worked |= merged;
+  }
+  return worked;
+}
+
+}  // namespace ordex

@@ -1,0 +1,143 @@
+#include "node/source_editor.h"
+
+#include <algorithm>
+
+#include "base/json_filter.h"
+#include "base/json_merge.h"
+
+namespace ordex {
+namespace {
+
+// In valid JSON a line break can only stand between tokens, where a space does as well. Check the
+// text as given first, or a break inside a string would pass.
+std::string_view OnOneLine(std::string_view json, std::string& buffer) {
+  if (json.find('\n') == std::string_view::npos && json.find('\r') == std::string_view::npos)
+    return json;
+  buffer.assign(json);
+  std::ranges::replace_if(buffer, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return buffer;
+}
+
+absl::StatusOr<const Json*> ParseSource(JsonDocument& json, std::string_view text) {
+  absl::StatusOr<const Json*> parsed = json.ParseObject(text);
+  if (parsed.ok() || FaultOf(parsed.status()) == Fault::kTooLarge) return parsed;
+  return Reclassify(parsed.status(), Fault::kBadDocument);
+}
+
+bool NamesPersonalField(const Json& patch, const Schema& schema) {
+  if (schema.mapping().personal_fields.empty()) return false;
+  std::string personal;
+  JsonWriter writer(personal);
+  JsonFilter{.includes = schema.mapping().personal_fields}.Apply(patch, writer);
+  return personal != "{}";
+}
+
+absl::Status Mismatch(const std::string& field, std::string_view in_source,
+                      std::string_view wanted) {
+  return AboutField(
+      field, Error(Fault::kBadDocument, "it is {} in the order, but the order is addressed as {}",
+                   Quoted(in_source), Quoted(wanted)));
+}
+
+}  // namespace
+
+absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, std::string_view old_source,
+                                        Context& context) {
+  const bool is_patch = op.kind != WriteOp::Kind::kPut && !old_source.empty();
+  const bool is_upsert = op.kind != WriteOp::Kind::kPut && old_source.empty();
+  ASSIGN_OR_RETURN(const Json* body, ParseSource(body_json_, is_upsert ? op.upsert : op.body));
+  // Only what the writer sent is held to the mapping. The rest was accepted before.
+  RETURN_IF_ERROR(CheckBody(*body, context));
+
+  const Json* old_order = nullptr;
+  if (!old_source.empty()) {
+    ASSIGN_OR_RETURN(old_order, old_json_.ParseObject(old_source));
+  }
+  const Json* order = body;
+  if (is_patch) {
+    const MergeStyle style =
+        op.kind == WriteOp::Kind::kUpdate ? MergeStyle::kOverwrite : MergeStyle::kMergePatch;
+    // "Nothing changed" would confirm a guess at a personal field.
+    if (!MergeJson(*old_order, *body, style, merged_) && op.detect_noop &&
+        (context.policy.may_remove_personal || !NamesPersonalField(*body, *context.schema))) {
+      source_ = old_source;
+      return false;
+    }
+    ASSIGN_OR_RETURN(order, ParseSource(merged_json_, merged_));
+  }
+  if (old_order != nullptr && !context.policy.may_remove_personal) {
+    ASSIGN_OR_RETURN(order, KeepPersonalFields(*old_order, *order, *context.schema));
+  }
+  if (order != body)
+    RETURN_IF_ERROR(ParseDocument(*trial_schema_, *order, {.lenient = true}, document_));
+  RETURN_IF_ERROR(CheckIdentity(op, is_patch ? old_order : nullptr, context));
+
+  if (!new_fields_.empty()) {
+    // Another shard may have mapped the same fields otherwise, so start again with what is stored.
+    const uint64_t before = context.schema->mapping().version;
+    ASSIGN_OR_RETURN(context.schema, context.extend_mapping(new_fields_));
+    Require(context.schema->mapping().version > before, "extending a mapping gives a newer one");
+    return Edit(op, old_source, context);
+  }
+  source_ = OnOneLine(order->raw, one_line_);
+  return true;
+}
+
+absl::Status SourceEditor::CheckBody(const Json& body, const Context& context) {
+  const DocumentRules rules{.propose_fields = context.policy.may_extend_mapping,
+                            .plausible_dates = context.policy.whole_orders};
+  if (trial_schema_ != context.schema) trial_schema_ = context.schema;
+  new_fields_.clear();
+  // Each round adds a field or ends. A document takes a second one only if it proposed more than
+  // a mapping holds, with repeats, or if a new field must widen at once, as for [1, 2.5].
+  while (true) {
+    RETURN_IF_ERROR(ParseDocument(*trial_schema_, body, rules, document_));
+    if (document_.proposed_fields.empty()) return absl::OkStatus();
+    Mapping mapping = trial_schema_->mapping();
+    RETURN_IF_ERROR(Reclassify(AddFields(document_.proposed_fields, mapping), Fault::kBadDocument));
+    if (mapping.version == trial_schema_->mapping().version) break;
+    ASSIGN_OR_RETURN(trial_schema_, Schema::Compile(std::move(mapping)));
+    new_fields_.insert(new_fields_.end(), document_.proposed_fields.begin(),
+                       document_.proposed_fields.end());
+  }
+  return Error(Fault::kBadDocument, "its new fields cannot be mapped");
+}
+
+absl::StatusOr<const Json*> SourceEditor::KeepPersonalFields(const Json& old_order,
+                                                             const Json& order,
+                                                             const Schema& schema) {
+  if (schema.mapping().personal_fields.empty()) return &order;
+  std::string personal;
+  JsonWriter writer(personal);
+  JsonFilter{.includes = schema.mapping().personal_fields}.Apply(old_order, writer, true);
+  ASSIGN_OR_RETURN(const Json* filler, kept_json_.ParseObject(personal));
+  if (!MergeJson(order, *filler, MergeStyle::kFillGaps, kept_)) return &order;
+  return ParseSource(kept_json_, kept_);
+}
+
+absl::Status SourceEditor::CheckIdentity(const WriteOp& op, const Json* old_order,
+                                         const Context& context) {
+  const Mapping& mapping = context.schema->mapping();
+  if (document_.merchant && *document_.merchant != op.merchant) {
+    return Mismatch(mapping.merchant_field, *document_.merchant, op.merchant);
+  }
+  if (document_.id && *document_.id != op.id)
+    return Mismatch(mapping.id_field, *document_.id, op.id);
+  if (!context.policy.whole_orders || !context.schema->is_order_index()) return absl::OkStatus();
+
+  const auto first_missing = [&mapping](const Document& document) -> const std::string* {
+    if (!document.merchant) return &mapping.merchant_field;
+    if (!document.id && !mapping.id_field.empty()) return &mapping.id_field;
+    return document.time ? nullptr : &mapping.time_field;
+  };
+  const std::string* missing = first_missing(document_);
+  if (missing == nullptr) return absl::OkStatus();
+  if (old_order != nullptr) {  // A patch need not supply what the order never had.
+    Document before;
+    RETURN_IF_ERROR(ParseDocument(*context.schema, *old_order, {.lenient = true}, before));
+    if (first_missing(before) == missing) return absl::OkStatus();
+  }
+  return AboutField(*missing, Error(Fault::kBadDocument, "every order needs this field"));
+}
+
+}  // namespace ordex

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+
+#include "cluster/map_store.h"
+#include "node/index_batches.h"
+#include "node/log_record.h"
+#include "node/source_editor.h"
+
+namespace ordex {
+
+// Writes that share one log record and one sync. Each is decided as it is added, against the
+// committed orders and the writes before it in the group. Nothing is visible, and no result may be
+// reported, until Commit().
+class WriteGroup {
+ public:
+  WriteGroup(ShardStore& store, MapStore& maps, int64_t term)
+      : maps_(maps), batches_(store), term_(term), next_seq_(store.committed_seq() + 1) {}
+
+  // Says which index the following writes are for, and under what policy.
+  [[nodiscard]] absl::Status Select(IndexId index, const WritePolicy& policy);
+  [[nodiscard]] WriteResult Add(const WriteOp& op);
+
+  [[nodiscard]] const LogRecord& record() const { return record_; }
+  // Requires: record() is not empty, and is durable.
+  void Commit() { batches_.Commit(record_.last_seq(), record_.bytes().size()); }
+
+ private:
+  absl::Status Decide(const WriteOp& op, WriteResult& result);
+
+  MapStore& maps_;
+  IndexBatches batches_;
+  LogRecord record_;
+  int64_t term_;
+  int64_t next_seq_;
+
+  IndexId index_ = 0;
+  Batch* batch_ = nullptr;
+  SourceEditor::Context context_;
+  SourceEditor editor_;
+  std::string old_source_;
+};
+
+}  // namespace ordex

@@ -1,0 +1,1 @@
+ordex_library(proxy PUBLIC ordex_cluster)

@@ -1,0 +1,88 @@
+#include <array>
+
+#include "proxy/elastic/elastic_routes.h"
+#include "proxy/elastic/source_option.h"
+#include "proxy/elastic/write_actions.h"
+#include "proxy/order_lookup.h"
+#include "proxy/order_writes.h"
+
+namespace ordex {
+namespace {
+
+Reply GetDocument(const Call& call) {
+  CO_ASSIGN_OR_RETURN(const IndexView index, IndexView::Open(call.map, call.path[0], call.caller));
+  CO_ASSIGN_OR_RETURN(const std::optional<JsonFilter> source,
+                      ReadSourceOption(index, Json(), call.target));
+  auto lookup = GetOrder(call.services, index, std::string(call.Parameter("routing")),
+                         std::string(call.path[1]));
+  CO_ASSIGN_OR_RETURN(const std::optional<StoredOrder> order, co_await lookup);
+  std::string body;
+  JsonWriter out(body);
+  out.BeginObject().Key("_index").String(call.path[0]).Key("_id").String(call.path[1]);
+  if (order) {
+    out.Key("_version").Integer(order->stamp.version).Key("_seq_no").Integer(order->stamp.seq);
+    out.Key("_primary_term").Integer(order->stamp.term);
+    if (!order->merchant.empty()) out.Key("_routing").String(order->merchant);
+  }
+  out.Key("found").Boolean(order.has_value());
+  if (order && source) WriteSource(order->source, *source, out.Key("_source"));
+  out.EndObject();
+  co_return JsonResponse(std::move(body), order ? 200 : 404);
+}
+
+absl::StatusOr<WriteOp> ReadWrite(const Call& call, JsonDocument& json) {
+  const std::string& endpoint = call.target.segments[1];
+  WriteOp op{.merchant = std::string(call.Parameter("routing")), .body = call.request.body};
+  if (call.path.size() > 1) op.id = call.path[1];
+  if (call.request.method == "DELETE") op.kind = WriteOp::Kind::kDelete;
+  if (endpoint == "_update") {
+    op.kind = WriteOp::Kind::kUpdate;
+    ASSIGN_OR_RETURN(const Json* body, call.ParseBody(json));
+    RETURN_IF_ERROR(ReadUpdateBody(*body, op));
+  }
+  const std::string_view type = call.Parameter("op_type");
+  if (!type.empty() && type != "create" && type != "index")
+    return AboutField("op_type", BadArgument("it must be create or index"));
+  RETURN_IF_ERROR(ReadVersionOptions(
+      {call.Parameter("version"), call.Parameter("version_type"), call.Parameter("if_seq_no"),
+       call.Parameter("if_primary_term"), endpoint == "_create" || type == "create"},
+      op));
+  return op;
+}
+
+Reply WriteDocument(const Call& call) {
+  JsonDocument json;
+  OrderWrites writes{.index = std::string(call.path[0])};
+  CO_ASSIGN_OR_RETURN(writes.ops.emplace_back(), ReadWrite(call, json));
+  CO_ASSIGN_OR_RETURN(const WriteResult result,
+                      co_await WriteOneOrder(call.services, call.caller, writes));
+  std::string body;
+  JsonWriter out(body);
+  WriteOutcome(
+      result,
+      out.BeginObject().Key("_index").String(writes.index).Key("_id").String(writes.ops[0].id));
+  out.EndObject();
+  co_return JsonResponse(std::move(body), HttpStatusOf(result));
+}
+
+// Every write is searchable at once, and updates to one order never conflict, so refresh, realtime
+// and retry_on_conflict ask for what always holds.
+constexpr std::string_view kPutParameters =
+    "routing refresh op_type version version_type if_seq_no if_primary_term";
+constexpr std::array kRoutes = {
+    Route{"GET", "/{}/_doc/{}", Access::kRead, GetDocument,
+          "routing refresh realtime preference _source _source_includes _source_excludes"},
+    Route{"PUT POST", "/{}/_doc/{}", Access::kWrite, WriteDocument, kPutParameters},
+    Route{"POST", "/{}/_doc", Access::kWrite, WriteDocument, kPutParameters},
+    Route{"PUT POST", "/{}/_create/{}", Access::kWrite, WriteDocument, "routing refresh"},
+    Route{"DELETE", "/{}/_doc/{}", Access::kWrite, WriteDocument,
+          "routing refresh version version_type if_seq_no if_primary_term"},
+    Route{"POST", "/{}/_update/{}", Access::kWrite, WriteDocument,
+          "routing refresh retry_on_conflict if_seq_no if_primary_term"},
+};
+
+}  // namespace
+
+std::span<const Route> DocumentRoutes() { return kRoutes; }
+
+}  // namespace ordex

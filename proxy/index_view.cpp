@@ -1,0 +1,79 @@
+#include "proxy/index_view.h"
+
+#include "cluster/map_edits.h"
+#include "index/schema/definition.h"
+
+namespace ordex {
+
+absl::StatusOr<IndexView> IndexView::Open(const ClusterMap& map, std::string_view name,
+                                          const Caller& caller) {
+  const IndexEntry* index = map.FindIndex(name);
+  if (index == nullptr) return NoSuchIndex(name);
+  RETURN_IF_ERROR(caller.CheckIndex(*index->schema));
+  return IndexView(map, *index, caller);
+}
+
+absl::StatusOr<IndexView> IndexView::OpenOrders(const ClusterMap& map, const Caller& caller) {
+  static const IndexEntry kNotYetWritten{0, *Schema::Compile(StandardOrderMapping())};
+  const IndexEntry* index = map.FindIndex(kOrdersIndex);
+  if (index == nullptr) return IndexView(map, kNotYetWritten, caller);
+  if (!index->schema->is_order_index()) {
+    return Error(Fault::kConflict,
+                 "the index [orders] was created without a keyword merchant_id and a date "
+                 "created_at, so /v1 cannot serve it");
+  }
+  return IndexView(map, *index, caller);
+}
+
+absl::StatusOr<const Field*> IndexView::FindField(std::string_view path) const {
+  const Field* field = schema().Find(path);
+  if (field == nullptr || field->type == FieldType::kObject) return nullptr;
+  if (field->is_personal) RETURN_IF_ERROR(AboutField(path, caller_.CheckScope(Scope::kPersonal)));
+  return field;
+}
+
+absl::StatusOr<const Field*> IndexView::RequireField(std::string_view path) const {
+  ASSIGN_OR_RETURN(const Field* field, FindField(path));
+  if (field == nullptr) return BadArgument("the index has no field {}", Quoted(path));
+  return field;
+}
+
+absl::StatusOr<Query> IndexView::QueryExists(std::string_view path) const {
+  ASSIGN_OR_RETURN(const Field* leaf, FindField(path));
+  if (leaf != nullptr) return Query{ExistsQuery{leaf->column}};
+  std::vector<Query> inside;
+  if (const Field* object = schema().Find(path)) {
+    for (const auto& [name, member] : object->members) {
+      if (member->is_personal && !caller_.Has(Scope::kPersonal)) continue;
+      ASSIGN_OR_RETURN(inside.emplace_back(), QueryExists(member->path));
+    }
+  }
+  return AnyOf(std::move(inside));
+}
+
+absl::Status IndexView::CheckWholeValues(const Field& field) {
+  if (field.type != FieldType::kText) return absl::OkStatus();
+  return AboutField(
+      field.path, BadArgument("a text field cannot be sorted or aggregated; use a keyword field"));
+}
+
+JsonFilter IndexView::SourceFilter(JsonFilter wanted) const {
+  if (!caller_.Has(Scope::kPersonal)) {
+    const std::vector<std::string>& personal = schema().mapping().personal_fields;
+    wanted.excludes.insert(wanted.excludes.end(), personal.begin(), personal.end());
+  }
+  return wanted;
+}
+
+void WriteSource(std::string_view source, const JsonFilter& filter, JsonWriter& out) {
+  if (filter.keeps_everything()) {
+    out.Raw(source);
+    return;
+  }
+  thread_local JsonDocument json;
+  const absl::StatusOr<const Json*> parsed = json.ParseObject(source);
+  Require(parsed.ok(), "a stored source is a JSON object");
+  filter.Apply(**parsed, out);
+}
+
+}  // namespace ordex

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/json_filter.h"
+#include "cluster/shard_client.h"
+#include "index/schema/schema.h"
+#include "proxy/caller.h"
+
+namespace ordex {
+
+// An index as one caller may see it. Every front names fields and returns sources through this,
+// so the rules on personal fields are written once. It borrows the map and the caller.
+class IndexView {
+ public:
+  // Fails with kNoIndex or kForbidden.
+  [[nodiscard]] static absl::StatusOr<IndexView> Open(const ClusterMap& map, std::string_view name,
+                                                      const Caller& caller);
+  // The index that /v1 serves. Until its first write it is empty, and has the standard fields.
+  [[nodiscard]] static absl::StatusOr<IndexView> OpenOrders(const ClusterMap& map,
+                                                            const Caller& caller);
+
+  [[nodiscard]] const ClusterMap& map() const { return map_; }
+  [[nodiscard]] const Caller& caller() const { return caller_; }
+  [[nodiscard]] const Schema& schema() const { return *index_.schema; }
+  [[nodiscard]] bool exists() const { return index_.id != 0; }
+  [[nodiscard]] ShardTarget TargetOn(ShardId shard) const {
+    return {shard, index_.id, map_.version};
+  }
+
+  // Null if no field with values has that path. Fails for a personal field that is not the
+  // caller's to see.
+  [[nodiscard]] absl::StatusOr<const Field*> FindField(std::string_view path) const;
+  // The same, but there has to be one.
+  [[nodiscard]] absl::StatusOr<const Field*> RequireField(std::string_view path) const;
+  // Has a value at `path`; for an object, in any field inside that the caller may see.
+  [[nodiscard]] absl::StatusOr<Query> QueryExists(std::string_view path) const;
+  // Refuses what cannot be sorted or grouped by.
+  [[nodiscard]] static absl::Status CheckWholeValues(const Field& field);
+
+  // `wanted`, less the fields that the caller may not see.
+  [[nodiscard]] JsonFilter SourceFilter(JsonFilter wanted = {}) const;
+
+ private:
+  IndexView(const ClusterMap& map, const IndexEntry& index, const Caller& caller)
+      : map_(map), index_(index), caller_(caller) {}
+
+  const ClusterMap& map_;
+  const IndexEntry& index_;
+  const Caller& caller_;
+};
+
+// Writes a stored source through a filter, and unparsed if that keeps everything.
+void WriteSource(std::string_view source, const JsonFilter& filter, JsonWriter& out);
+
+}  // namespace ordex

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "proxy/index_view.h"
+#include "proxy/services.h"
+
+namespace ordex {
+
+// Every order and tombstone with one of `ids`, among the caller's merchants, in no special order.
+// Asks all their shards. Requires: an order index.
+Future<absl::StatusOr<std::vector<StoredOrder>>> FindByIds(const Services& services,
+                                                           const IndexView& index,
+                                                           std::vector<std::string> ids,
+                                                           bool with_source);
+
+// The order, or nothing. `routing` is its merchant, or its routing value in a plain index. Without
+// one, an id that several of the caller's merchants have is a conflict.
+Future<absl::StatusOr<std::optional<StoredOrder>>> GetOrder(const Services& services,
+                                                            const IndexView& index,
+                                                            std::string routing, std::string id);
+
+[[nodiscard]] absl::Status AmbiguousId(std::string_view id);
+
+}  // namespace ordex

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "proxy/index_view.h"
+#include "proxy/services.h"
+
+namespace ordex {
+
+// What a front makes of a request.
+struct OrderSearch {
+  // `merchants` may narrow the search further than the key does. `sort` need not break all ties.
+  // `limit` is worked out from the members below.
+  SearchRequest request;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  bool with_source = true;
+  std::vector<std::string> routing;  // In a plain index: search only the shards of these values.
+};
+
+struct OrderPage {
+  uint64_t total = 0;
+  std::vector<StoredOrder> orders;
+  std::vector<SortValues> sort_values;  // Of each order.
+  bool has_more = false;
+  std::vector<Aggregate> aggregates;  // Finished.
+  size_t shard_count = 0;
+
+  [[nodiscard]] size_t source_bytes() const;
+};
+
+// Appends the keys that make any sort total: the id and then the merchant, in the direction of
+// the last key. No sort at all means newest first, or by id in a plain index.
+void CompleteSort(const Schema& schema, std::vector<SortKey>& sort);
+
+// Confines the search to the caller's merchants, runs it on the shards that can hold their orders,
+// and reads the orders of the page alone. It completes `search.request` on the way.
+Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const IndexView& index,
+                                               OrderSearch& search);
+
+}  // namespace ordex

@@ -1,0 +1,112 @@
+#include "proxy/order_writes.h"
+
+#include <algorithm>
+#include <map>
+
+#include "cluster/map_edits.h"
+#include "cluster/routing.h"
+#include "index/schema/definition.h"
+
+namespace ordex {
+namespace {
+
+constexpr int kMaxPlans = 8;
+
+Future<absl::Status> EnsureIndex(const Services& services, const Caller& caller,
+                                 const OrderWrites& writes) {
+  if (services.maps.Current()->FindIndex(writes.index) != nullptr) co_return absl::OkStatus();
+  const bool stores_anything = std::ranges::any_of(writes.ops, [](const WriteOp& op) {
+    return op.kind == WriteOp::Kind::kPut || !op.upsert.empty() || op.precondition.sets_version();
+  });
+  if (!stores_anything) co_return NoSuchIndex(writes.index);
+  if (!caller.is_admin() && writes.index != kOrdersIndex) {
+    co_return Error(Fault::kForbidden,
+                    "there is no index {}, and only the admin key can create one",
+                    Quoted(writes.index));
+  }
+  CO_ASSIGN_OR_RETURN(
+      const Mapping mapping,
+      ParseIndexDefinition(writes.whole_orders ? kOrdersIndex : writes.index, Json()));
+  auto creation =
+      UpdateMap(services, [&](ClusterMap& map) { return CreateIndex(writes.index, mapping, map); });
+  const absl::Status created = co_await creation;
+  co_return created.ok() || FaultOf(created) == Fault::kIndexExists ? absl::OkStatus() : created;
+}
+
+struct ShardWrites {
+  WriteRequest request;
+  std::vector<size_t> positions;  // Of its ops in the whole.
+  std::optional<Future<absl::StatusOr<std::vector<WriteResult>>>> answer;
+};
+
+// Sends the pending ops. Those that met a stale map stay pending.
+Future<Done> Send(const Services& services, const IndexView& index, const OrderWrites& writes,
+                  std::vector<WriteResult>& results, std::vector<bool>& is_pending) {
+  std::map<ShardId, ShardWrites> by_shard;
+  for (size_t i = 0; i < writes.ops.size(); ++i) {
+    if (!is_pending[i]) continue;
+    const WriteOp& op = writes.ops[i];
+    ShardWrites& shard =
+        by_shard[index.schema().is_order_index() ? HomeOfOrder(index.map(), op.merchant, op.id)
+                                                 : HomeOfDocument(index.map(), op.merchant, op.id)];
+    shard.request.ops.push_back(op);
+    shard.positions.push_back(i);
+  }
+  for (auto& [id, shard] : by_shard) {
+    shard.request.policy = index.caller().write_policy();
+    shard.request.policy.whole_orders = writes.whole_orders;
+    shard.answer = services.shards.Write(index.TargetOn(id), shard.request);
+  }
+  for (auto& entry : by_shard) {
+    ShardWrites& shard = entry.second;
+    auto pending = *std::move(shard.answer);
+    absl::StatusOr<std::vector<WriteResult>> answer = co_await pending;
+    for (size_t i = 0; i < shard.positions.size(); ++i) {
+      WriteResult& result = results[shard.positions[i]];
+      result = answer.ok() ? std::move((*answer)[i]) : WriteResult{answer.status()};
+      is_pending[shard.positions[i]] =
+          !result.status.ok() && FaultOf(result.status) == Fault::kStaleMap;
+    }
+  }
+  co_return Done{};
+}
+
+}  // namespace
+
+Future<absl::StatusOr<std::vector<WriteResult>>> WriteOrders(const Services& services,
+                                                             const Caller& caller,
+                                                             OrderWrites& writes) {
+  CO_RETURN_IF_ERROR(co_await EnsureIndex(services, caller, writes));
+  std::vector<WriteResult> results(writes.ops.size());
+  std::vector<bool> is_pending(writes.ops.size());
+  const std::shared_ptr<const ClusterMap> first_map = services.maps.Current();
+  CO_ASSIGN_OR_RETURN(const IndexView first, IndexView::Open(*first_map, writes.index, caller));
+  CO_RETURN_IF_ERROR(
+      co_await AddressWrites(services, first, writes.addressing, writes.ops, results, is_pending));
+  co_await Send(services, first, writes, results, is_pending);
+
+  for (int plan = 1; plan < kMaxPlans &&
+                     std::find(is_pending.begin(), is_pending.end(), true) != is_pending.end();
+       ++plan) {
+    const std::shared_ptr<const ClusterMap> map = services.maps.Current();
+    const absl::StatusOr<IndexView> index = IndexView::Open(*map, writes.index, caller);
+    // The ops were addressed for that very index, and not for another of its name.
+    if (!index.ok() || index->TargetOn(0).index != first.TargetOn(0).index) break;
+    co_await Send(services, *index, writes, results, is_pending);
+  }
+  // Callers answer kStaleMap by starting over, which would repeat the writes that did succeed.
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (is_pending[i]) results[i].status = Reclassify(results[i].status, Fault::kUnavailable);
+  }
+  co_return results;
+}
+
+Future<absl::StatusOr<WriteResult>> WriteOneOrder(const Services& services, const Caller& caller,
+                                                  OrderWrites& writes) {
+  CO_ASSIGN_OR_RETURN(std::vector<WriteResult> results,
+                      co_await WriteOrders(services, caller, writes));
+  CO_RETURN_IF_ERROR(results[0].status);
+  co_return std::move(results[0]);
+}
+
+}  // namespace ordex
