@@ -31,6 +31,11 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> ReadRows(std::span<const RowRef
                                                           bool with_source, Executor& workers) {
   std::vector<StoredOrder> orders;
   orders.reserve(rows.size());
+  // A page's orders lie far apart. Asking for them together overlaps the waits for memory.
+  for (const RowRef row : rows.first(with_source ? std::min(rows.size(), kRowsBetweenChecks) : 0)) {
+    const std::string_view packed = row.segment->SourceOf(row.row).bytes;
+    for (const size_t line : {0, 1, 2}) __builtin_prefetch(packed.data() + (64 * line));
+  }
   size_t bytes = 0;
   TimeSlice slice;
   for (const RowRef row : rows) {

@@ -9,8 +9,6 @@ namespace {
 
 using Cost = Matcher::Cost;
 
-constexpr uint64_t kAnyToken = UINT64_MAX;
-
 // The terms that a pattern could match, and a test that is quick for those that it does not.
 class PatternTest {
  public:
@@ -55,22 +53,6 @@ class PatternTest {
   uint16_t digits_;
 };
 
-bool HasPhrase(const Column& column, uint32_t row, std::span<const uint64_t> phrase,
-               uint64_t boundary) {
-  const PackedInts& tokens = column.codes();
-  const Span entries = column.Entries(row);
-  for (uint32_t start = entries.begin; start + phrase.size() <= entries.end; ++start) {
-    if (tokens[start] != phrase[0]) continue;
-    size_t matched = 1;
-    for (; matched < phrase.size(); ++matched) {
-      const uint64_t token = tokens[start + matched];
-      if (phrase[matched] == kAnyToken ? token == boundary : token != phrase[matched]) break;
-    }
-    if (matched == phrase.size()) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 MatcherPtr BindLeaf(const PatternQuery& query, const Column& column, uint32_t visited) {
@@ -101,24 +83,27 @@ MatcherPtr BindLeaf(const PatternQuery& query, const Column& column, uint32_t vi
 }
 
 MatcherPtr BindLeaf(const PhraseQuery& query, const Column& column, uint32_t visited) {
-  std::vector<uint64_t> phrase;
+  const std::optional<uint32_t> boundary = column.dictionary().Find(kValueBoundary);
+  std::vector<CodeTest> phrase;
   std::vector<MatcherPtr> steps;
   for (const std::string& token : query.tokens) {
     if (token == kRemovedWord) {
-      phrase.push_back(kAnyToken);
+      phrase.push_back({boundary.value_or(0), boundary ? CodeTest::kOther : CodeTest::kAny});
       continue;
     }
     const std::optional<uint32_t> ordinal = column.dictionary().Find(token);
     if (!ordinal) return nullptr;
-    phrase.push_back(*ordinal);
+    phrase.push_back({*ordinal, CodeTest::kEqual});
     steps.push_back(MatchCodes(column, {*ordinal}, visited));
   }
-  const std::optional<uint32_t> found = column.dictionary().Find(kValueBoundary);
-  const uint64_t boundary = found ? *found : kAnyToken;
-  steps.push_back(
-      MakeMatcher(Cost::kEachTerm, [&column, boundary, phrase = std::move(phrase)](RowSet& rows) {
-        rows.KeepIf([&](uint32_t row) { return HasPhrase(column, row, phrase, boundary); });
-      }));
+  steps.push_back(MakeMatcher(Cost::kEachTerm, [&column, phrase = std::move(phrase)](RowSet& rows) {
+    // The candidates lie far apart, and each would otherwise wait for memory in turn.
+    rows.ForEach([&](uint32_t row) {
+      __builtin_prefetch(column.codes().address(column.Entries(row).begin));
+    });
+    rows.KeepIf(
+        [&](uint32_t row) { return HasSequence(column.codes(), column.Entries(row), phrase); });
+  }));
   return MatchAllOf(std::move(steps));
 }
 

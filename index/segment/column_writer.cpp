@@ -134,9 +134,10 @@ void WriteColumn(ByteWriter& out, ColumnRef column, uint32_t row_count,
                       [&](size_t i) { return lists.rows[i]; });
   }
   if (layout != kDense) Offsets::Write(out, lists.starts);
-  PackedInts::Write(out, lists.codes.size(), coding.max_code + has_gaps,
-                    layout == kDense ? Packing::kScannable : Packing::kTight,
-                    [codes = lists.codes.data()](size_t i) { return codes[i]; });
+  PackedInts::Write(
+      out, lists.codes.size(), coding.max_code + has_gaps,
+      layout == kDense || column.kind == ValueKind::kText ? Packing::kScannable : Packing::kTight,
+      [codes = lists.codes.data()](size_t i) { return codes[i]; });
   if (!HasTerms(column.kind)) return;
 
   const bool has_many_terms = values.terms.size() >= kMinTermsForIndexes;

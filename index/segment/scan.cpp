@@ -33,7 +33,6 @@ void KeepBetweenAs(const char* bytes, uint64_t low, uint64_t high, uint64_t* wor
   }
 }
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): HWY_EXPORT names it from outside this namespace.
 void KeepBetween(const char* bytes, uint32_t width, uint64_t low, uint64_t high, uint64_t* words,
                  size_t word_count) {
   switch (width) {
@@ -44,6 +43,32 @@ void KeepBetween(const char* bytes, uint32_t width, uint64_t low, uint64_t high,
   }
 }
 
+template <typename Code>
+bool HasSequenceAs(const char* bytes, size_t count, const CodeTest* tests, size_t test_count) {
+  const hn::CappedTag<Code, 64> tag;
+  const Code* codes = reinterpret_cast<const Code*>(bytes);
+  for (size_t start = 0; start + test_count <= count; start += hn::Lanes(tag)) {
+    auto passed = hn::FirstN(tag, std::min(hn::Lanes(tag), count - test_count - start + 1));
+    for (size_t i = 0; i < test_count; ++i) {
+      const auto equal =
+          hn::Eq(hn::LoadU(tag, codes + start + i), hn::Set(tag, static_cast<Code>(tests[i].code)));
+      if (tests[i].kind == CodeTest::kEqual) passed = hn::And(equal, passed);
+      if (tests[i].kind == CodeTest::kOther) passed = hn::AndNot(equal, passed);
+    }
+    if (!hn::AllFalse(tag, passed)) return true;
+  }
+  return false;
+}
+
+bool HasSequenceOf(const char* bytes, uint32_t width, size_t count, const CodeTest* tests,
+                   size_t test_count) {
+  switch (width) {
+    case 1: return HasSequenceAs<uint8_t>(bytes, count, tests, test_count);
+    case 2: return HasSequenceAs<uint16_t>(bytes, count, tests, test_count);
+    default: return HasSequenceAs<uint32_t>(bytes, count, tests, test_count);
+  }
+}
+
 }  // namespace ordex::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -51,6 +76,13 @@ HWY_AFTER_NAMESPACE();
 namespace ordex {
 
 HWY_EXPORT(KeepBetween);
+HWY_EXPORT(HasSequenceOf);
+
+bool HasSequence(const PackedInts& codes, Span entries, std::span<const CodeTest> tests) {
+  if (codes.width() == 0) return entries.size() >= tests.size();
+  return HWY_DYNAMIC_DISPATCH(HasSequenceOf)(codes.address(entries.begin), codes.width(),
+                                             entries.size(), tests.data(), tests.size());
+}
 
 void KeepCodesBetween(const PackedInts& codes, uint64_t low, uint64_t high, RowSet& rows) {
   if (codes.width() == 0) return;

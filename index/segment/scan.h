@@ -12,4 +12,16 @@ namespace ordex {
 // row; `low <= high`, and both fit its width.
 void KeepCodesBetween(const PackedInts& codes, uint64_t low, uint64_t high, RowSet& rows);
 
+// One step of a sequence.
+struct CodeTest {
+  enum Kind : uint8_t { kEqual, kOther, kAny };
+  uint64_t code = 0;
+  Kind kind = kEqual;
+};
+
+// Whether `entries` has consecutive codes that pass `tests`, which is not empty.
+// Requires: `codes` is scannable, and the tests' codes fit its width.
+[[nodiscard]] bool HasSequence(const PackedInts& codes, Span entries,
+                               std::span<const CodeTest> tests);
+
 }  // namespace ordex
