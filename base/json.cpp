@@ -113,8 +113,7 @@ class TreeBuilder {
     } else if (raw == "null") {
       json.text = {};
     } else {
-      return Fail(Error(Fault::kBadSyntax, "not valid JSON: expected a value at byte {}",
-                        raw.data() - text_.data() + 1));
+      return Fail(Error(Fault::kBadSyntax, "not valid JSON: {} is not a value", Quoted(raw)));
     }
     return true;
   }

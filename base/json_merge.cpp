@@ -93,7 +93,7 @@ class Merger {
   }
 
   void FillGaps(const Json& base, const Json& patch) {
-    if (base.is_null() || (base.is_array() && base.size == 0)) {
+    if (!base.is_object() && base.size == 0 && base.text.empty()) {
       changed_ |= !SameValue(base, patch);
       writer_.Raw(patch.raw);
     } else if (base.is_object() && patch.is_object()) {

@@ -95,6 +95,7 @@ struct Socket::State : std::enable_shared_from_this<State> {
 
 Socket::Socket(EventLoop& loop) : state_(std::make_shared<State>(loop.state_->context)) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer cannot fail.
 Socket::~Socket() { Close(); }
 
 Future<absl::StatusOr<std::unique_ptr<Socket>>> Socket::Connect(EventLoop& loop, Address address,

@@ -6,11 +6,16 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "base/text.h"
+
 namespace ordex {
 
 absl::StatusOr<std::unique_ptr<InputFile>> InputFile::Open(const std::string& path) {
   std::error_code error;
   if (std::filesystem::is_directory(path, error)) return BadArgument("it is a folder");
+  if (EqualsIgnoringCase(std::filesystem::path(path).extension().string(), ".csv")) {
+    return BadArgument("CSV is not supported; use JSON Lines or a JSON array");
+  }
   gzFile file = path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe");
   if (file == nullptr) return BadArgument("{}", std::generic_category().message(errno));
   const uint64_t size = std::filesystem::file_size(path, error);

@@ -6,7 +6,7 @@
 
 #include "base/status.h"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming)
 
 namespace ordex {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/json_filter.h"
 #include "base/json_merge.h"
+#include "node/personal_fields.h"
 
 namespace ordex {
 namespace {
@@ -22,14 +22,6 @@ absl::StatusOr<const Json*> ParseSource(JsonDocument& json, std::string_view tex
   absl::StatusOr<const Json*> parsed = json.ParseObject(text);
   if (parsed.ok() || FaultOf(parsed.status()) == Fault::kTooLarge) return parsed;
   return Reclassify(parsed.status(), Fault::kBadDocument);
-}
-
-bool NamesPersonalField(const Json& patch, const Schema& schema) {
-  if (schema.mapping().personal_fields.empty()) return false;
-  std::string personal;
-  JsonWriter writer(personal);
-  JsonFilter{.includes = schema.mapping().personal_fields}.Apply(patch, writer);
-  return personal != "{}";
 }
 
 absl::Status Mismatch(const std::string& field, std::string_view in_source,
@@ -59,14 +51,19 @@ absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, std::string_view old_
         op.kind == WriteOp::Kind::kUpdate ? MergeStyle::kOverwrite : MergeStyle::kMergePatch;
     // "Nothing changed" would confirm a guess at a personal field.
     if (!MergeJson(*old_order, *body, style, merged_) && op.detect_noop &&
-        (context.policy.may_remove_personal || !NamesPersonalField(*body, *context.schema))) {
+        (context.policy.may_remove_personal ||
+         !HasPersonalField(*body, context.schema->mapping()))) {
       source_ = old_source;
       return false;
     }
     ASSIGN_OR_RETURN(order, ParseSource(merged_json_, merged_));
   }
   if (old_order != nullptr && !context.policy.may_remove_personal) {
-    ASSIGN_OR_RETURN(order, KeepPersonalFields(*old_order, *order, *context.schema));
+    ASSIGN_OR_RETURN(const bool restored,
+                     KeepPersonalFields(*old_order, *order, context.schema->mapping(), kept_));
+    if (restored) {
+      ASSIGN_OR_RETURN(order, ParseSource(kept_json_, kept_));
+    }
   }
   if (order != body)
     RETURN_IF_ERROR(ParseDocument(*trial_schema_, *order, {.lenient = true}, document_));
@@ -101,18 +98,6 @@ absl::Status SourceEditor::CheckBody(const Json& body, const Context& context) {
                        document_.proposed_fields.end());
   }
   return Error(Fault::kBadDocument, "its new fields cannot be mapped");
-}
-
-absl::StatusOr<const Json*> SourceEditor::KeepPersonalFields(const Json& old_order,
-                                                             const Json& order,
-                                                             const Schema& schema) {
-  if (schema.mapping().personal_fields.empty()) return &order;
-  std::string personal;
-  JsonWriter writer(personal);
-  JsonFilter{.includes = schema.mapping().personal_fields}.Apply(old_order, writer, true);
-  ASSIGN_OR_RETURN(const Json* filler, kept_json_.ParseObject(personal));
-  if (!MergeJson(order, *filler, MergeStyle::kFillGaps, kept_)) return &order;
-  return ParseSource(kept_json_, kept_);
 }
 
 absl::Status SourceEditor::CheckIdentity(const WriteOp& op, const Json* old_order,

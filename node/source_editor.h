@@ -39,8 +39,6 @@ class SourceEditor {
   [[nodiscard]] const Document& document() const { return document_; }
 
  private:
-  absl::StatusOr<const Json*> KeepPersonalFields(const Json& old_order, const Json& order,
-                                                 const Schema& schema);
   absl::Status CheckBody(const Json& body, const Context& context);
   absl::Status CheckIdentity(const WriteOp& op, const Json* old_order, const Context& context);
 

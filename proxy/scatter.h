@@ -16,8 +16,8 @@ Future<absl::StatusOr<std::vector<T>>> Gather(std::vector<Future<absl::StatusOr<
   absl::Status failure;
   for (Future<absl::StatusOr<T>>& call : calls) {
     absl::StatusOr<T> answer = co_await call;
+    failure.Update(answer.status());
     if (answer.ok()) answers.push_back(*std::move(answer));
-    if (!answer.ok()) failure.Update(answer.status());
   }
   if (!failure.ok()) co_return failure;
   co_return answers;

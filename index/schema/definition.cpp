@@ -100,7 +100,12 @@ absl::Status ApplySettings(const Settings& settings, Mapping& mapping) {
     } else if (name == "time_field") {
       ASSIGN_OR_RETURN(mapping.time_field, ReadText(*value));
     } else if (name == "personal_fields") {
-      ASSIGN_OR_RETURN(mapping.personal_fields, ReadTexts(*value));
+      ASSIGN_OR_RETURN(const std::vector<std::string> lists, ReadTexts(*value));
+      mapping.personal_fields.clear();
+      for (const std::string& list : lists) {  // A list setting may be one string with commas.
+        for (const std::string_view path : Split(list, ','))
+          mapping.personal_fields.emplace_back(Trim(path));
+      }
     } else if (std::ranges::find(kSettingsWithoutEffect, name) == kSettingsWithoutEffect.end()) {
       return BadArgument("the setting {} is not supported", Quoted("index." + name));
     }

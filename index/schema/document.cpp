@@ -39,9 +39,10 @@ class DocumentParser {
 
  private:
   void Refuse(const Field& field, const absl::Status& cause) {
-    if (!rules_.lenient && status_.ok()) {
-      status_ = AboutField(field.path, Reclassify(cause, Fault::kBadDocument));
-    }
+    if (rules_.lenient || !status_.ok()) return;
+    const std::string_view hint =
+        field.is_dynamic ? " (its type was guessed from the first value stored)" : "";
+    status_ = AboutField(field.path, Error(Fault::kBadDocument, "{}{}", MessageOf(cause), hint));
   }
 
   // A name with dots in it, as in {"receiver.city": ...}, is a path.
@@ -137,7 +138,7 @@ class DocumentParser {
         document_.time = *number;
       }
       document_.entries.push_back({.column = field.column, .number = *number});
-    } else if (field.may_widen && rules_.propose_fields &&
+    } else if (field.is_dynamic && field.type == FieldType::kLong && rules_.propose_fields &&
                ParseScalar(FieldType::kDouble, text).ok()) {
       document_.proposed_fields.push_back(
           {.path = field.path, .type = FieldType::kDouble, .is_dynamic = true});

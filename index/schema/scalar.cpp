@@ -55,6 +55,13 @@ absl::StatusOr<int64_t> ParseDate(std::string_view text, const DateReading& read
     if (*millis > -kYear10000 && *millis < kYear10000) return *millis;
     return OutOfRange(FieldType::kDate, text);
   }
+  if (text.starts_with("now") || text.find("||") != std::string_view::npos) {
+    return BadArgument("{} is date math, which is not supported", Quoted(text));
+  }
+  if (ParseTimestamp(std::string(text) + 'Z')) {
+    return BadArgument("{} has no time zone; add its offset, such as +08:00, or Z for UTC",
+                       Quoted(text));
+  }
   return BadArgument("{} is not a date; write it like 2026-03-01T08:00:00+08:00", Quoted(text));
 }
 

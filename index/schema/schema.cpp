@@ -38,7 +38,7 @@ absl::Status Schema::AddField(const FieldSpec& spec, uint32_t column) {
             .is_personal = std::ranges::any_of(
                 mapping_.personal_fields,
                 [&](const std::string& pattern) { return CoversPath(pattern, spec.path); }),
-            .may_widen = spec.is_dynamic && spec.type == FieldType::kLong,
+            .is_dynamic = spec.is_dynamic,
             .ignore_above = spec.ignore_above});
   if (spec.type == FieldType::kText) {
     ASSIGN_OR_RETURN(field.analyzer, FindAnalyzer(spec.analyzer));

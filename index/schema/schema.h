@@ -19,7 +19,7 @@ struct Field {
   ColumnRef column = kAbsentColumn;
   Role role = Role::kNone;
   bool is_personal = false;
-  bool may_widen = false;
+  bool is_dynamic = false;
   uint32_t ignore_above = 0;
   Analyzer analyzer = nullptr;
   Analyzer search_analyzer = nullptr;

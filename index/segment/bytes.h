@@ -16,7 +16,7 @@ inline constexpr size_t kReadSlackBytes = 512;
 
 template <typename T>
 [[nodiscard]] T Load(const char* bytes) {
-  T value;
+  T value{};
   std::memcpy(&value, bytes, sizeof(value));
   return value;
 }

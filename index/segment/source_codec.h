@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-struct ZSTD_CDict_s;
-struct ZSTD_DDict_s;
+struct ZSTD_CDict_s;  // NOLINT(readability-identifier-naming)
+struct ZSTD_DDict_s;  // NOLINT(readability-identifier-naming)
 
 namespace ordex {
 

@@ -45,21 +45,24 @@ Reply Delete(const Call& call) {
   co_return JsonResponse(R"({"acknowledged":true})");
 }
 
-void WriteProperties(const Mapping& mapping, std::string_view member,
+void WriteProperties(const IndexView& index, std::string_view member,
                      std::vector<const Field*> fields, JsonWriter& out) {
-  std::erase_if(fields, [](const Field* field) { return field->type == FieldType::kFolded; });
+  // A guessed field may have come from another merchant's order.
+  std::erase_if(fields, [&index](const Field* field) {
+    return field->type == FieldType::kFolded || (field->is_dynamic && index.caller().merchants());
+  });
   if (fields.empty()) return;
   std::ranges::sort(fields, {}, &Field::path);
   out.Key(member).BeginObject();
   for (const Field* field : fields) {
-    const FieldSpec& spec = *mapping.Find(field->path);
+    const FieldSpec& spec = *index.schema().mapping().Find(field->path);
     out.Key(std::string_view(field->path).substr(field->path.rfind('.') + 1)).BeginObject();
     if (field->members.empty()) out.Key("type").String(NameOf(field->type));
     if (!spec.analyzer.empty()) out.Key("analyzer").String(spec.analyzer);
     if (!spec.search_analyzer.empty()) out.Key("search_analyzer").String(spec.search_analyzer);
     if (spec.ignore_above != 0) out.Key("ignore_above").Integer(spec.ignore_above);
-    WriteProperties(mapping, "fields", field->multi_fields, out);
-    WriteProperties(mapping, "properties", field->MemberList(), out);
+    WriteProperties(index, "fields", field->multi_fields, out);
+    WriteProperties(index, "properties", field->MemberList(), out);
     out.EndObject();
   }
   out.EndObject();
@@ -71,7 +74,7 @@ Reply GetMapping(const Call& call) {
   std::string body;
   JsonWriter out(body);
   out.BeginObject().Key(call.path[0]).BeginObject().Key("mappings").BeginObject();
-  WriteProperties(index.schema().mapping(), "properties", index.schema().root().MemberList(), out);
+  WriteProperties(index, "properties", index.schema().root().MemberList(), out);
   out.EndObject().EndObject().EndObject();
   co_return JsonResponse(std::move(body));
 }

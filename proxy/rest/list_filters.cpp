@@ -144,7 +144,9 @@ absl::StatusOr<Query> ParseListFilter(const IndexView& index, std::string_view n
     case Test::kWords: return QueryFolded(*field, filter.test, value);
     default: break;
   }
-  ASSIGN_OR_RETURN(const std::vector<std::string_view> items, SplitList(value));
+  ASSIGN_OR_RETURN(std::vector<std::string_view> items, SplitList(value));
+  // One value may have a comma in it, as a name does, or spaces around it.
+  if (field->type == FieldType::kKeyword && items[0] != value) items.push_back(value);
   if (field->type != FieldType::kText) return QueryEquals(*field, items);
   std::vector<Query> phrases;
   for (const std::string_view item : items) {

@@ -42,8 +42,9 @@ absl::StatusOr<Precondition> ReadPrecondition(const HttpRequest& request,
     return AboutField("If-Match", BadArgument("it takes one ETag"));
   if (tag.size() >= 2 && tag.starts_with('"') && tag.ends_with('"'))
     tag = tag.substr(1, tag.size() - 2);
-  // A tag that is not one of ours fits no version.
-  return Precondition{kVersionIs, ParseNumber<int64_t>(tag).value_or(-1)};
+  if (const auto version = ParseNumber<int64_t>(tag)) return Precondition{kVersionIs, *version};
+  return AboutField("If-Match",
+                    Error(Fault::kPreconditionFailed, "{} is not an ETag of ours", Quoted(tag)));
 }
 
 // The body, with the merchant and the order id from the path where it leaves them out.

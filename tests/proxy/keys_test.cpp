@@ -108,10 +108,32 @@ TEST_F(KeysTest, PersonalFieldsSurviveTheWritesOfAKeyThatCannotSeeThem) {
   EXPECT_EQ(client.Put("/orders/_doc/1", Order("a", "1")).status(), 200);
   EXPECT_EQ(api().Get("/v1/merchants/a/orders?phone=1234").At("orders.receiver"),
             R"({"name":"secret","phone":"1234"})");
+  EXPECT_EQ(client.Call("PATCH", path, R"({"receiver":{"name":""}})").status(), 200);
+  EXPECT_EQ(api().Get(path).At("receiver.name"), "secret");
   // A "noop" would confirm the guess.
   EXPECT_EQ(
       client.Post("/orders/_update/1", R"({"doc":{"receiver":{"phone":"1234"}}})").At("result"),
       "updated");
+}
+
+TEST_F(KeysTest, HiddenFieldsInsideAListAreNeverGivenToAnotherElement) {
+  Api client = ClientOfA(R"("read","write")");
+  const std::string path = "/v1/merchants/a/orders/3";
+  api().Import(
+      Order("a", "3", 1, R"("receiver":[{"name":"A","city":"x"},{"name":"B","city":"y"}])"));
+  EXPECT_EQ(client.Put(path, client.Get(path).body()).status(), 200);
+  EXPECT_THAT(client.Call("PATCH", path, R"({"receiver":[{"city":"y"}]})"),
+              IsRefused(403, "receiver"));
+  EXPECT_EQ(api().Get(path).At("receiver.name"), "A,B");
+}
+
+TEST_F(KeysTest, PersonalFieldsMayBeNamedInOneString) {
+  api().Put("/sales", R"({"settings":{"personal_fields":"email, tel"},"mappings":{"properties":
+      {"merchant_id":{"type":"keyword"},"created_at":{"type":"date"}}}})");
+  api().Put("/sales/_doc/1", R"({"merchant_id":"a","email":"e","tel":"t"})");
+  Api client = ClientOfA("");
+  EXPECT_EQ(client.Get("/sales/_doc/1").At("_source"), R"({"merchant_id":"a"})");
+  EXPECT_THAT(client.Get("/sales/_mapping").body(), Not(HasSubstr("email")));
 }
 
 TEST_F(KeysTest, NoWriteReachesAnotherMerchant) {

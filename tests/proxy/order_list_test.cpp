@@ -39,6 +39,8 @@ TEST_F(OrderListTest, EachListFilterMatchesAnyOfItsValuesInItsOwnField) {
     api().Import(Order("a", name, 1, member) + Order("b", name, 1, member));
   for (const auto& [name, member] : filters) EXPECT_EQ(Ids(name + "=y,x"), name);
   EXPECT_EQ(Ids("order_id=tags&order_id=phone,none"), "tags,phone");
+  api().Import(Order("a", "1", 1, R"("receiver":{"name":"Last, First"})"));
+  EXPECT_EQ(Ids("receiver_name=Last,+First"), "1");
 }
 
 TEST_F(OrderListTest, TimesRunFromInclusiveToExclusiveInTheGivenZone) {
