@@ -2,6 +2,7 @@
 
 #include <absl/strings/escaping.h>
 #include <openssl/evp.h>
+#include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
@@ -23,6 +24,21 @@ std::string Sha256(std::string_view bytes) {
           "OpenSSL has SHA-256");
   return digest;
 }
+
+std::string HmacSha256(std::string_view key, std::string_view message) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  Require(HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
+               reinterpret_cast<const unsigned char*>(message.data()), message.size(),
+               Bytes(digest), nullptr) != nullptr,
+          "OpenSSL has HMAC");
+  return digest;
+}
+
+bool SecretsEqual(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
+std::string EncodeBase64(std::string_view bytes) { return absl::Base64Escape(ToAbsl(bytes)); }
 
 std::string RandomHex(size_t byte_count) {
   std::string bytes(byte_count, '\0');

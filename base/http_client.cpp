@@ -14,23 +14,24 @@ constexpr auto kReuseWindow = 20s;
 
 }  // namespace
 
-HttpClient::HttpClient(EventLoop& loop, Address address)
-    : loop_(loop), address_(std::move(address)) {}
+HttpClient::HttpClient(EventLoop& loop, Address address, TlsContext tls)
+    : loop_(loop), address_(std::move(address)), tls_(std::move(tls)) {}
 
 HttpClient::~HttpClient() {
   loop_.Post([socket = std::move(socket_)]() mutable { socket.reset(); });
 }
 
 Future<absl::StatusOr<HttpResponse>> HttpClient::Send(HttpRequest request,
-                                                      std::chrono::milliseconds patience) {
+                                                      std::chrono::milliseconds patience,
+                                                      BodyTest is_enough) {
   co_await ResumeOn(loop_);
   if (socket_ == nullptr || std::chrono::steady_clock::now() > reusable_until_) {
     const auto timeout = std::min<std::chrono::milliseconds>(patience, kConnectTimeout);
-    CO_ASSIGN_OR_RETURN(socket_, co_await Socket::Connect(loop_, address_, timeout));
+    CO_ASSIGN_OR_RETURN(socket_, co_await Socket::Connect(loop_, address_, tls_, timeout));
     reader_ = std::make_unique<HttpReader>(*socket_);
   }
-  absl::StatusOr<HttpResponse> response = co_await Exchange(request, patience);
-  if (response.ok() && reader_->keep_alive()) {
+  absl::StatusOr<HttpResponse> response = co_await Exchange(request, patience, is_enough);
+  if (response.ok() && reader_->is_done() && reader_->keep_alive()) {
     reusable_until_ = std::chrono::steady_clock::now() + kReuseWindow;
     socket_->CloseAfter(2 * kReuseWindow);
   } else {
@@ -42,7 +43,8 @@ Future<absl::StatusOr<HttpResponse>> HttpClient::Send(HttpRequest request,
 }
 
 Future<absl::StatusOr<HttpResponse>> HttpClient::Exchange(const HttpRequest& request,
-                                                          std::chrono::milliseconds patience) {
+                                                          std::chrono::milliseconds patience,
+                                                          BodyTest is_enough) {
   std::string head = fmt::format("{} {} HTTP/1.1\r\nHost: {}\r\n", request.method, request.target,
                                  address_.ToString());
   request.AppendHeaders(head);
@@ -50,7 +52,7 @@ Future<absl::StatusOr<HttpResponse>> HttpClient::Exchange(const HttpRequest& req
   CO_RETURN_IF_ERROR(co_await socket_->Write(head, request.body));
   HttpResponse response;
   CO_RETURN_IF_ERROR(co_await reader_->ReadHead(response, request.method != "HEAD"));
-  CO_RETURN_IF_ERROR(co_await reader_->ReadBody(kMaxResponseBytes, patience));
+  CO_RETURN_IF_ERROR(co_await reader_->ReadBody(kMaxResponseBytes, patience, is_enough));
   co_return response;
 }
 

@@ -18,6 +18,8 @@ struct HttpMessage {
   void AppendHeaders(std::string& out) const;
 };
 
+using BodyTest = bool (*)(std::string_view body);
+
 struct HttpRequest : HttpMessage {
   std::string method;
   std::string target;

@@ -117,7 +117,7 @@ struct HttpReader::State {
 
   template <typename AnyParser>
   Future<absl::Status> ReadBody(AnyParser& parser, size_t max_bytes,
-                                std::chrono::milliseconds patience) {
+                                std::chrono::milliseconds patience, BodyTest is_enough) {
     constexpr size_t kReadBytes = size_t{128} << 10;
     const uint64_t announced = parser.content_length().value_or(0);
     if (parser.is_done()) co_return absl::OkStatus();
@@ -127,7 +127,8 @@ struct HttpReader::State {
     while (true) {
       CO_ASSIGN_OR_RETURN(const bool progressed, Feed(parser));
       if (parser.body().size() > max_bytes) co_return BodyTooLarge(max_bytes);
-      if (parser.is_done()) co_return absl::OkStatus();
+      if (parser.is_done() || (is_enough != nullptr && is_enough(parser.body())))
+        co_return absl::OkStatus();
       if (progressed) continue;
       socket.CloseAfter(patience);
       const size_t wanted = announced > 0 ? std::min<size_t>(announced, kReadBytes) : kReadBytes;
@@ -150,9 +151,10 @@ Future<absl::Status> HttpReader::ReadHead(HttpResponse& response, bool has_body)
   return state_->ReadHead(*state_->response);
 }
 
-Future<absl::Status> HttpReader::ReadBody(size_t max_bytes, std::chrono::milliseconds patience) {
+Future<absl::Status> HttpReader::ReadBody(size_t max_bytes, std::chrono::milliseconds patience,
+                                          BodyTest is_enough) {
   return state_->WithParser(
-      [&](auto& parser) { return state_->ReadBody(parser, max_bytes, patience); });
+      [&](auto& parser) { return state_->ReadBody(parser, max_bytes, patience, is_enough); });
 }
 
 bool HttpReader::keep_alive() const {

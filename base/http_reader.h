@@ -22,7 +22,8 @@ class HttpReader {
   Future<absl::Status> ReadHead(HttpRequest& request);
   Future<absl::Status> ReadHead(HttpResponse& response, bool has_body);
   // Reads the rest, plain or chunked. Fails once the peer has been silent for `patience`.
-  Future<absl::Status> ReadBody(size_t max_bytes, std::chrono::milliseconds patience);
+  Future<absl::Status> ReadBody(size_t max_bytes, std::chrono::milliseconds patience,
+                                BodyTest is_enough = nullptr);
 
   // About the message whose head was read last.
   [[nodiscard]] bool keep_alive() const;

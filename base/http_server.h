@@ -6,7 +6,7 @@
 #include "base/future.h"
 #include "base/http_message.h"
 #include "base/status.h"
-#include "base/url.h"
+#include "base/tcp_server.h"
 
 namespace ordex {
 
@@ -28,20 +28,9 @@ struct HttpHandler {
   std::function<HttpResponse(const absl::Status&)> refuse;
 };
 
-// Serves HTTP/1.1 with one event loop for each core.
-class HttpServer {
- public:
-  [[nodiscard]] static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const Address& address,
+// Serves HTTP/1.1. When the server stops, idle connections close and requests in flight finish.
+[[nodiscard]] absl::StatusOr<std::unique_ptr<TcpServer>> StartHttpServer(const Address& address,
+                                                                         TlsContext tls,
                                                                          HttpHandler handler);
-  // Stops accepting, closes idle connections, and waits for the requests in flight.
-  ~HttpServer();
-
-  [[nodiscard]] const Address& address() const;
-
- private:
-  struct State;
-  explicit HttpServer(std::unique_ptr<State> state);
-  std::unique_ptr<State> state_;
-};
 
 }  // namespace ordex

@@ -9,6 +9,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
+#include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
@@ -23,6 +24,37 @@ using LoopExecutor = asio::io_context::executor_type;
 using Timer = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, LoopExecutor>;
 
 }  // namespace
+
+struct TlsSettings {
+  asio::ssl::context context{asio::ssl::context::tls};
+};
+
+absl::StatusOr<TlsContext> LoadServerTls(const TlsFiles& files) {
+  auto tls = std::make_shared<TlsSettings>();
+  SSL_CTX_set_min_proto_version(tls->context.native_handle(), TLS1_2_VERSION);
+  if (files.certificate.empty() != files.key.empty())
+    return BadArgument("a TLS certificate and its key go together");
+  if (files.certificate.empty()) return tls;
+  error_code error;
+  tls->context.use_certificate_chain_file(files.certificate, error);
+  if (error) return BadArgument("cannot read a PEM certificate from {}", files.certificate);
+  tls->context.use_private_key_file(files.key, asio::ssl::context::pem, error);
+  if (error) return BadArgument("cannot read the certificate's PEM key from {}", files.key);
+  return tls;
+}
+
+absl::StatusOr<TlsContext> LoadClientTls(const TlsFiles& files) {
+  ASSIGN_OR_RETURN(TlsContext tls, LoadServerTls(files));
+  tls->context.set_verify_mode(asio::ssl::verify_peer);
+  error_code error;
+  if (files.authorities.empty()) {
+    tls->context.set_default_verify_paths(error);
+  } else {
+    tls->context.load_verify_file(files.authorities, error);
+  }
+  if (error) return BadArgument("cannot read PEM certificates from {}", files.authorities);
+  return tls;
+}
 
 struct EventLoop::State {
   asio::io_context context{1};
@@ -55,6 +87,8 @@ struct Socket::State : std::enable_shared_from_this<State> {
   explicit State(asio::io_context& context) : socket(context), timer(context) {}
 
   asio::basic_stream_socket<tcp, LoopExecutor> socket;
+  TlsContext tls;
+  std::optional<asio::ssl::stream<decltype(socket)&>> secure;
   Timer timer;
   Clock::time_point deadline;
   bool timer_armed = false;
@@ -99,6 +133,7 @@ Socket::Socket(EventLoop& loop) : state_(std::make_shared<State>(loop.state_->co
 Socket::~Socket() { Close(); }
 
 Future<absl::StatusOr<std::unique_ptr<Socket>>> Socket::Connect(EventLoop& loop, Address address,
+                                                                TlsContext tls,
                                                                 std::chrono::milliseconds timeout) {
   std::unique_ptr<Socket> socket(new Socket(loop));
   State& state = *socket->state_;
@@ -114,24 +149,52 @@ Future<absl::StatusOr<std::unique_ptr<Socket>>> Socket::Connect(EventLoop& loop,
                                                  promise.Set(outcome);
                                                });
                          });
-  const absl::Status status = state.Convert(co_await connected);
+  absl::Status status = state.Convert(co_await connected);
+  state.Tune();
+  if (status.ok() && tls != nullptr) status = co_await socket->StartTls(tls, address.host);
   if (!status.ok()) {
     co_return Error(Fault::kUnavailable, "cannot reach {}: {}", address.ToString(),
                     MessageOf(status));
   }
-  state.Tune();
   co_return socket;
+}
+
+Future<absl::Status> Socket::StartTls(TlsContext tls, std::string host) {
+  constexpr std::chrono::seconds kHandshakeTimeout(10);
+  state_->tls = std::move(tls);
+  auto& stream = state_->secure.emplace(state_->socket, state_->tls->context);
+  SSL* const session = stream.native_handle();
+  if (host.empty()) {
+    CloseAfter(kHandshakeTimeout);
+  } else if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) != 1) {
+    SSL_set1_host(session, host.c_str());
+    SSL_set_tlsext_host_name(session, host.c_str());
+  }
+  Promise<error_code> promise;
+  Future<error_code> shaken = promise.future();
+  stream.async_handshake(
+      host.empty() ? asio::ssl::stream_base::server : asio::ssl::stream_base::client,
+      [&promise](error_code error) { promise.Set(error); });
+  const absl::Status status = state_->Convert(co_await shaken);
+  const auto verdict = SSL_get_verify_result(session);
+  if (verdict == X509_V_OK) co_return status;
+  co_return Error(Fault::kUnavailable, "its certificate is not trusted: {}",
+                  X509_verify_cert_error_string(verdict));
 }
 
 Future<absl::StatusOr<size_t>> Socket::Read(std::span<char> buffer) {
   Promise<absl::StatusOr<size_t>> promise;
   auto future = promise.future();
-  state_->socket.async_read_some(
-      asio::buffer(buffer.data(), buffer.size()),
-      [promise = std::move(promise), state = state_](error_code error, size_t size) mutable {
-        if (error) return promise.Set(state->Convert(error));
-        promise.Set(size);
-      });
+  auto on_read = [promise = std::move(promise), state = state_](error_code error,
+                                                                size_t size) mutable {
+    if (error) return promise.Set(state->Convert(error));
+    promise.Set(size);
+  };
+  if (state_->secure) {
+    state_->secure->async_read_some(asio::buffer(buffer.data(), buffer.size()), std::move(on_read));
+  } else {
+    state_->socket.async_read_some(asio::buffer(buffer.data(), buffer.size()), std::move(on_read));
+  }
   return future;
 }
 
@@ -139,15 +202,19 @@ Future<absl::Status> Socket::Write(std::string_view head, std::string_view body)
   std::array<asio::const_buffer, 2> buffers = {asio::buffer(head), asio::buffer(body)};
   // Most writes fit the kernel's buffer, and need no trip through the loop.
   error_code error;
-  const size_t sent = state_->socket.write_some(buffers, error);
+  const size_t sent = state_->secure ? 0 : state_->socket.write_some(buffers, error);
   if (sent == head.size() + body.size()) return Future<absl::Status>::Ready(absl::OkStatus());
   buffers[0] += sent;
   buffers[1] += sent - std::min(sent, head.size());
   Promise<absl::Status> promise;
-  asio::async_write(state_->socket, buffers,
-                    [promise, state = state_](error_code outcome, size_t) mutable {
-                      promise.Set(state->Convert(outcome));
-                    });
+  auto on_written = [promise, state = state_](error_code outcome, size_t) mutable {
+    promise.Set(state->Convert(outcome));
+  };
+  if (state_->secure) {
+    asio::async_write(*state_->secure, buffers, std::move(on_written));
+  } else {
+    asio::async_write(state_->socket, buffers, std::move(on_written));
+  }
   return promise.future();
 }
 

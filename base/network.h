@@ -30,14 +30,32 @@ class EventLoop final : public Executor {
   std::unique_ptr<State> state_;
 };
 
+// Paths of PEM files.
+struct TlsFiles {
+  std::string certificate;  // With its chain. A client needs one only if the server asks.
+  std::string key;
+  std::string authorities;  // Whom a client trusts; the system's authorities if empty.
+};
+
+// Null means no TLS.
+using TlsContext = std::shared_ptr<struct TlsSettings>;
+
+// TLS 1.2 or later. A client checks the server's certificate and name.
+[[nodiscard]] absl::StatusOr<TlsContext> LoadServerTls(const TlsFiles& files);
+[[nodiscard]] absl::StatusOr<TlsContext> LoadClientTls(const TlsFiles& files);
+
 // A TCP connection. Use and destroy it only on its loop, with at most one read and one write
 // pending. Every failure is kUnavailable.
 class Socket {
  public:
   // Call on `loop`.
   static Future<absl::StatusOr<std::unique_ptr<Socket>>> Connect(EventLoop& loop, Address address,
+                                                                 TlsContext tls,
                                                                  std::chrono::milliseconds timeout);
   ~Socket();
+
+  // Shakes hands as the client of `host`, or as a server if that is empty.
+  Future<absl::Status> StartTls(TlsContext tls, std::string host);
 
   // Waits for at least one byte. The end of the stream is an error.
   Future<absl::StatusOr<size_t>> Read(std::span<char> buffer);

@@ -11,12 +11,12 @@ namespace {
 constexpr const char* kFaultPayload = "ordex/fault";
 constexpr const char* kFieldPayload = "ordex/field";
 
+}  // namespace
+
 absl::Status WithField(absl::Status status, std::string_view field) {
   if (!field.empty()) status.SetPayload(kFieldPayload, absl::Cord(std::string(field)));
   return status;
 }
-
-}  // namespace
 
 absl::Status MakeError(Fault fault, std::string_view message) {
   absl::Status status(absl::StatusCode::kUnknown, {message.data(), message.size()});

@@ -32,6 +32,7 @@ enum class Fault : uint8_t {
   kOverloaded,
   kUnavailable,     // Nothing was changed, and a retry may work.
   kStaleMap,        // The caller planned with an outdated cluster map. Nothing was changed.
+  kNotReady,        // This node cannot serve that shard now. This attempt changed nothing.
   kUnknownOutcome,  // A write may or may not have been applied.
   kDamaged,
 };
@@ -54,6 +55,8 @@ template <typename... Args>
 
 // Records the field or parameter at fault, and starts the message with its name.
 [[nodiscard]] absl::Status AboutField(std::string_view field, const absl::Status& status);
+// Only records it.
+[[nodiscard]] absl::Status WithField(absl::Status status, std::string_view field);
 [[nodiscard]] std::string FieldOf(const absl::Status& status);
 
 // The same message and field, under another fault.

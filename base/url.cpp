@@ -89,14 +89,16 @@ absl::StatusOr<Address> ParseAddress(std::string_view text) {
   return Address{std::string(host), *port};
 }
 
-absl::StatusOr<Address> ParseServerUrl(std::string_view url) {
-  constexpr std::string_view kScheme = "http://";
-  if (url.starts_with(kScheme)) url.remove_prefix(kScheme.size());
+absl::StatusOr<ServerUrl> ParseServerUrl(std::string_view url) {
+  ServerUrl server{.is_https = url.starts_with("https://")};
+  if (server.is_https || url.starts_with("http://")) url.remove_prefix(url.find('/') + 2);
   if (url.find("://") != std::string_view::npos)
-    return BadArgument("the URL must start with http://");
+    return BadArgument("the URL must start with http:// or https://");
   if (url.ends_with('/')) url.remove_suffix(1);
   const bool has_port = url.find(':') != std::string_view::npos && !url.ends_with(']');
-  return ParseAddress(has_port ? std::string(url) : std::string(url) + ":80");
+  const char* usual_port = server.is_https ? ":443" : ":80";
+  ASSIGN_OR_RETURN(server.address, ParseAddress(std::string(url) + (has_port ? "" : usual_port)));
+  return server;
 }
 
 }  // namespace ordex

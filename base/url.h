@@ -35,7 +35,12 @@ struct Address {
 // Reads HOST:PORT or [IPV6]:PORT.
 [[nodiscard]] absl::StatusOr<Address> ParseAddress(std::string_view text);
 
-// Reads http://HOST[:PORT][/], or HOST:PORT.
-[[nodiscard]] absl::StatusOr<Address> ParseServerUrl(std::string_view url);
+struct ServerUrl {
+  Address address;
+  bool is_https = false;
+};
+
+// Reads http://HOST[:PORT][/], the same with https, or HOST:PORT.
+[[nodiscard]] absl::StatusOr<ServerUrl> ParseServerUrl(std::string_view url);
 
 }  // namespace ordex

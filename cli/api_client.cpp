@@ -14,16 +14,20 @@ std::string Environment(const char* name) {
 
 absl::StatusOr<std::unique_ptr<ApiClient>> ApiClient::FromEnvironment() {
   const std::string url = Environment("ORDEX_URL");
-  const absl::StatusOr<Address> address =
+  const absl::StatusOr<ServerUrl> server =
       ParseServerUrl(url.empty() ? "http://127.0.0.1:9200" : url);
-  RETURN_IF_ERROR(AboutField("ORDEX_URL", address.status()));
+  RETURN_IF_ERROR(AboutField("ORDEX_URL", server.status()));
   std::string key = Environment("ORDEX_ADMIN_KEY");
   if (key.empty() || Printable(key) != key) {
     return BadArgument(
         "set ORDEX_ADMIN_KEY to a key; `ordex serve` keeps the admin key in admin.key in its data "
         "folder");
   }
-  return std::unique_ptr<ApiClient>(new ApiClient(*address, std::move(key)));
+  TlsContext tls;
+  if (server->is_https) {
+    ASSIGN_OR_RETURN(tls, LoadClientTls({.authorities = Environment("ORDEX_CA")}));
+  }
+  return std::unique_ptr<ApiClient>(new ApiClient(server->address, std::move(tls), std::move(key)));
 }
 
 Future<absl::StatusOr<std::string>> ApiClient::Call(std::string method, std::string target,

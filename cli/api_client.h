@@ -9,7 +9,8 @@
 
 namespace ordex {
 
-// Calls the server at ORDEX_URL with the key in ORDEX_ADMIN_KEY.
+// Calls the server at ORDEX_URL with the key in ORDEX_ADMIN_KEY. For https it trusts the
+// authorities in the file ORDEX_CA, or else the system's.
 class ApiClient {
  public:
   [[nodiscard]] static absl::StatusOr<std::unique_ptr<ApiClient>> FromEnvironment();
@@ -19,8 +20,8 @@ class ApiClient {
                                            std::string body = {});
 
  private:
-  ApiClient(Address address, std::string key)
-      : http_(loop_, std::move(address)), key_(std::move(key)) {}
+  ApiClient(Address address, TlsContext tls, std::string key)
+      : http_(loop_, std::move(address), std::move(tls)), key_(std::move(key)) {}
 
   EventLoop loop_{"ordex-client"};
   HttpClient http_;

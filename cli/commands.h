@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,9 +11,38 @@
 // What each command of `ordex` does, once main.cpp has read its flags.
 namespace ordex {
 
-struct ServeFlags {
+// For serve, node and proxy.
+struct ServerFlags {
   std::string data;
   std::string listen = "127.0.0.1:9200";
+  std::string tls_cert;
+  std::string tls_key;
+  std::vector<std::string> etcd;
+  std::string etcd_ca;
+  std::string etcd_cert;
+  std::string etcd_key;
+  std::string node_ca;
+  std::string zone;
+  std::string cluster;
+  std::string advertise;
+  uint32_t rebuild_after = 30;
+};
+
+struct ClusterFlags {
+  std::string name;  // Of the cluster, node, zone or merchant.
+  std::string tier;
+  int shards = 0;
+  std::optional<int> replicas;
+  std::string to;
+  std::optional<int> spread;
+  std::string order;
+  bool digests = false;
+  bool detach = false;
+};
+
+struct DrainAction {
+  bool is_zone;
+  bool drained;
 };
 
 struct ImportFlags {
@@ -39,7 +69,9 @@ struct SampleFlags {
 };
 
 // These run until SIGTERM or SIGINT.
-[[nodiscard]] absl::Status RunServe(const ServeFlags& flags);
+[[nodiscard]] absl::Status RunServe(const ServerFlags& flags);
+[[nodiscard]] absl::Status RunNode(const ServerFlags& flags);
+[[nodiscard]] absl::Status RunProxy(const ServerFlags& flags);
 
 // With `json` they print the result as JSON in place of a table.
 [[nodiscard]] absl::Status RunImport(const ImportFlags& flags, bool json);
@@ -47,6 +79,11 @@ struct SampleFlags {
 [[nodiscard]] absl::Status RunKeyCreate(const KeyFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyList(bool json);
 [[nodiscard]] absl::Status RunKeyRevoke(const KeyFlags& flags, bool json);
+[[nodiscard]] absl::Status RunStatus(const ClusterFlags& flags, bool json);
+[[nodiscard]] absl::Status RunRoute(const ClusterFlags& flags, bool json);
+[[nodiscard]] absl::Status RunMerchantMove(const ClusterFlags& flags, bool json);
+[[nodiscard]] absl::Status RunClusterAdd(const ClusterFlags& flags, bool json);
+[[nodiscard]] absl::Status RunDrain(const ClusterFlags& flags, DrainAction action, bool json);
 [[nodiscard]] absl::Status RunSample(const SampleFlags& flags);
 
 // The variable without spaces around it; empty if it is not set.

@@ -64,6 +64,9 @@ class CommandLine {
     AddServers();
     AddOrderCommands();
     CLI::App& admin = *app_.add_subcommand("admin", "Operate a server")->require_subcommand(1);
+    AddClusterCommands(admin);
+    AddDrainCommands(*admin.add_subcommand("node", "Drain nodes")->require_subcommand(1), false);
+    AddDrainCommands(*admin.add_subcommand("zone", "Drain zones")->require_subcommand(1), true);
     AddKeyCommands(*admin.add_subcommand("key", "Manage API keys")->require_subcommand(1));
   }
 
@@ -89,11 +92,79 @@ class CommandLine {
     return command;
   }
 
+  CLI::App& AddServer(const char* name, const char* help, absl::Status (*run)(const ServerFlags&)) {
+    CLI::App& server = Add(app_, name, help, [this, run] { return run(server_); });
+    server.add_option("--data", server_.data, "The folder for this process's files")->required();
+    server.add_option("--listen", server_.listen, "HOST:PORT")
+        ->capture_default_str()
+        ->required(run == RunNode);
+    server.add_option("--tls-cert", server_.tls_cert, "Listen with TLS, with this PEM certificate");
+    server.add_option("--tls-key", server_.tls_key, "Its PEM key");
+    if (run == RunServe) return server;
+    server.add_option("--etcd", server_.etcd, "URLs, separated by commas")
+        ->delimiter(',')
+        ->required();
+    server.add_option("--zone", server_.zone, "Its zone; a shard's copies go to different ones");
+    server.add_option("--node-ca", server_.node_ca,
+                      "Call nodes with TLS, trusting these PEM authorities");
+    server.add_option("--etcd-ca", server_.etcd_ca,
+                      "The PEM authorities to trust for an https etcd");
+    server.add_option("--etcd-cert", server_.etcd_cert, "A PEM certificate to show to etcd");
+    server.add_option("--etcd-key", server_.etcd_key, "Its PEM key");
+    return server;
+  }
+
   void AddServers() {
-    CLI::App& serve =
-        Add(app_, "serve", "Run everything in one process", [this] { return RunServe(serve_); });
-    serve.add_option("--data", serve_.data, "The folder that holds the orders")->required();
-    serve.add_option("--listen", serve_.listen, "HOST:PORT")->capture_default_str();
+    AddServer("serve", "Run everything in one process", RunServe);
+    AddServer("proxy", "Run a cluster's HTTP front", RunProxy);
+    CLI::App& node = AddServer("node", "Run a cluster's search node", RunNode);
+    node.add_option("--cluster", server_.cluster, "The cluster whose shards it holds")->required();
+    node.add_option("--advertise", server_.advertise,
+                    "Where the others reach it, if not at --listen");
+    node.add_option("--rebuild-after", server_.rebuild_after,
+                    "Seconds until a down node's copies are rebuilt elsewhere")
+        ->capture_default_str();
+  }
+
+  void AddClusterCommands(CLI::App& admin) {
+    const auto add = [this](CLI::App& parent, const char* name, const char* help,
+                            absl::Status (*run)(const ClusterFlags&, bool)) -> CLI::App& {
+      return AddClient(parent, name, help, [this, run] { return run(cluster_, json_); });
+    };
+    add(admin, "status", "Show clusters, shards and nodes", RunStatus)
+        .add_flag("--digests", cluster_.digests, "Also read every copy, to compare them");
+    CLI::App& route = add(admin, "route", "Show where a merchant lives, and why", RunRoute);
+    route.add_option("merchant", cluster_.name, "The merchant's id")->required();
+    route.add_option("--order", cluster_.order, "Also find this order's shard");
+
+    CLI::App& create =
+        add(*admin.add_subcommand("cluster", "Manage clusters")->require_subcommand(1), "add",
+            "Define a cluster", RunClusterAdd);
+    create.add_option("name", cluster_.name, "As its nodes give it in --cluster")->required();
+    create.add_option("--tier", cluster_.tier, "hot, dedicated or cold")->required();
+    create.add_option("--shards", cluster_.shards, "How many")->required();
+    create.add_option("--replicas", cluster_.replicas,
+                      "Copies beyond the primary; 1 by default, given two nodes");
+    create.add_flag("--detach", cluster_.detach, "Do not wait for its shards");
+
+    CLI::App& move =
+        add(*admin.add_subcommand("merchant", "Place merchants")->require_subcommand(1), "move",
+            "Place a merchant that has no orders yet", RunMerchantMove);
+    move.add_option("merchant", cluster_.name, "The merchant's id")->required();
+    move.add_option("--to", cluster_.to, "A hot or dedicated cluster")->required();
+    move.add_option("--spread", cluster_.spread,
+                    "Over how many shards; by default all of a dedicated cluster");
+  }
+
+  void AddDrainCommands(CLI::App& parent, bool is_zone) {
+    for (const bool drained : {true, false}) {
+      CLI::App& command =
+          AddClient(parent, drained ? "drain" : "undrain",
+                    drained ? "Take it out of service" : "Return it to service",
+                    [=, this] { return RunDrain(cluster_, {is_zone, drained}, json_); });
+      command.add_option("name", cluster_.name, "As `admin status` shows it")->required();
+      if (drained) command.add_flag("--detach", cluster_.detach, "Do not wait until it is empty");
+    }
   }
 
   void AddOrderCommands() {
@@ -142,7 +213,8 @@ class CommandLine {
   CLI::App app_{"ordex: order search for marketplaces", "ordex"};
   std::function<absl::Status()> chosen_;
   bool json_ = false;
-  ServeFlags serve_;
+  ServerFlags server_;
+  ClusterFlags cluster_;
   ImportFlags import_;
   SearchFlags search_;
   SampleFlags sample_;

@@ -33,9 +33,10 @@ struct Standalone::Parts {
   DataFolder folder;
   std::unique_ptr<MapStore> maps;
   std::unique_ptr<Node> node;
+  EventLoop timers{"ordex-timer"};
   ThreadPool workers{"ordex-work", CoreCount() + 1};
   std::unique_ptr<Proxy> proxy;
-  std::unique_ptr<HttpServer> server;
+  std::unique_ptr<TcpServer> server;
 };
 
 Standalone::Standalone(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -50,17 +51,20 @@ absl::StatusOr<std::unique_ptr<Standalone>> Standalone::Start(const Options& opt
     ASSIGN_OR_RETURN(admin_key, KeptAdminKey(parts->folder));
   }
   ASSIGN_OR_RETURN(parts->maps, EmbeddedMapStore::Open(parts->folder.storage()));
-  if (parts->maps->Current()->clusters.empty()) {
-    RETURN_IF_ERROR(parts->maps->Update([&](ClusterMap& map) {
-      RETURN_IF_ERROR(AddCluster("hot-1", Tier::kHot, options.hot_shards, map));
-      return AddCluster("cold-1", Tier::kCold, 1, map);
-    }));
-  }
-  ASSIGN_OR_RETURN(parts->node,
-                   Node::Open(options.data, parts->folder.storage(), *parts->maps, options.node));
-  parts->proxy =
-      std::make_unique<Proxy>(Services{*parts->maps, *parts->node, parts->workers}, admin_key);
-  ASSIGN_OR_RETURN(parts->server, HttpServer::Start(options.listen, parts->proxy->handler()));
+  RETURN_IF_ERROR(parts->maps->Update([&](ClusterMap& map) {
+    map.fences.clear();  // Whatever set them ended with the last run.
+    if (!map.clusters.empty()) return absl::OkStatus();
+    RETURN_IF_ERROR(AddCluster("hot-1", Tier::kHot, options.hot_shards, 0, map));
+    return AddCluster("cold-1", Tier::kCold, 1, 0, map);
+  }));
+  parts->node = std::make_unique<Node>(Node::Mode::kAlone, options.data, parts->folder.storage(),
+                                       *parts->maps, options.node);
+  for (ShardId shard = 1; shard < parts->maps->Current()->next_shard_id; ++shard)
+    RETURN_IF_ERROR(parts->node->OpenShard(shard).status());
+  parts->proxy = std::make_unique<Proxy>(
+      Services{*parts->maps, *parts->node, parts->workers, parts->timers}, admin_key);
+  ASSIGN_OR_RETURN(parts->server,
+                   StartHttpServer(options.listen, options.tls, parts->proxy->handler()));
   return std::unique_ptr<Standalone>(new Standalone(std::move(parts)));
 }
 

@@ -3,8 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "base/status.h"
-#include "base/url.h"
+#include "base/network.h"
 #include "node/node_options.h"
 
 namespace ordex {
@@ -20,6 +19,7 @@ class Standalone {
     std::string admin_key;    // If empty, the one in the data folder, which is made if need be.
     uint32_t hot_shards = 4;  // For a new data folder.
     NodeOptions node;
+    TlsContext tls;
   };
 
   [[nodiscard]] static absl::StatusOr<std::unique_ptr<Standalone>> Start(const Options& options);

@@ -13,16 +13,56 @@ auto ToVector(const Repeated& repeated) {
   return std::vector<typename Repeated::value_type>(repeated.begin(), repeated.end());
 }
 
+void EncodeCopy(const Copy& copy, pb::ClusterMap::Copy* out) {
+  out->set_node(copy.node);
+  out->set_folder_id(copy.folder_id);
+}
+
+void EncodeMembers(const ClusterMap& map, pb::ClusterMap& stored) {
+  stored.mutable_drained_zones()->Assign(map.drained_zones.begin(), map.drained_zones.end());
+  for (const auto& [name, node] : map.nodes) {
+    auto& out = *stored.add_nodes();
+    out.set_name(name);
+    out.set_cluster(node.cluster);
+    out.set_zone(node.zone);
+    out.set_folder_id(node.folder_id);
+    out.set_drained(node.drained);
+  }
+  for (const auto& [shard, copies] : map.copies) {
+    auto& out = *stored.add_copies();
+    out.set_shard(shard);
+    for (const Copy& copy : copies.wanted) EncodeCopy(copy, out.add_wanted());
+    for (const Copy& copy : copies.in_sync) EncodeCopy(copy, out.add_in_sync());
+    EncodeCopy(copies.primary, out.mutable_primary());
+    out.set_term(copies.term);
+    out.set_released(copies.released);
+  }
+}
+
+void DecodeMembers(const pb::ClusterMap& stored, ClusterMap& map) {
+  map.drained_zones.insert(stored.drained_zones().begin(), stored.drained_zones().end());
+  for (const auto& node : stored.nodes())
+    map.nodes[node.name()] = {node.cluster(), node.zone(), node.folder_id(), node.drained()};
+  for (const auto& in : stored.copies()) {
+    ShardCopies copies{.primary = {in.primary().node(), in.primary().folder_id()},
+                       .term = in.term(),
+                       .released = in.released()};
+    for (const auto& copy : in.wanted()) copies.wanted.push_back({copy.node(), copy.folder_id()});
+    for (const auto& copy : in.in_sync()) copies.in_sync.push_back({copy.node(), copy.folder_id()});
+    map.copies[in.shard()] = std::move(copies);
+  }
+}
+
 absl::StatusOr<IndexEntry> DecodeIndex(const pb::ClusterMap::Index& stored,
                                        const ClusterMap& previous) {
   ASSIGN_OR_RETURN(Mapping mapping, DecodeMapping(stored.mapping()));
   const IndexEntry* known = previous.FindIndex(stored.name());
   if (known != nullptr && known->id == stored.id() &&
       known->schema->mapping().version == mapping.version) {
-    return *known;
+    return IndexEntry{stored.id(), known->schema, stored.mapped_at()};
   }
   ASSIGN_OR_RETURN(auto schema, Schema::Compile(std::move(mapping)));
-  return IndexEntry{stored.id(), std::move(schema)};
+  return IndexEntry{stored.id(), std::move(schema), stored.mapped_at()};
 }
 
 }  // namespace
@@ -39,8 +79,20 @@ const IndexEntry* ClusterMap::FindIndex(IndexId id) const {
   return nullptr;
 }
 
+std::string_view NameOf(Tier tier) {
+  if (tier == Tier::kHot) return "hot";
+  return tier == Tier::kCold ? "cold" : "dedicated";
+}
+
 std::string EncodeMap(const ClusterMap& map) {
   pb::ClusterMap stored;
+  stored.set_id(map.id);
+  EncodeMembers(map, stored);
+  for (const auto& [merchant, since] : map.fences) {
+    auto& out = *stored.add_fences();
+    out.set_merchant(merchant);
+    out.set_since(since);
+  }
   stored.set_format_version(kFormatVersion);
   stored.set_version(map.version);
   stored.set_epoch(map.epoch);
@@ -52,6 +104,7 @@ std::string EncodeMap(const ClusterMap& map) {
     auto& out = *stored.add_clusters();
     out.set_name(name);
     out.set_tier(static_cast<uint32_t>(cluster.tier));
+    if (cluster.replicas) out.set_replicas(*cluster.replicas);
     out.mutable_shards()->Assign(cluster.shards.begin(), cluster.shards.end());
   }
   for (const auto& [merchant, shards] : map.placements) {
@@ -63,6 +116,7 @@ std::string EncodeMap(const ClusterMap& map) {
     auto& out = *stored.add_indexes();
     out.set_name(name);
     out.set_id(index.id);
+    out.set_mapped_at(index.mapped_at);
     out.set_mapping(EncodeMapping(index.schema->mapping()));
   }
   for (const auto& [digest, key] : map.keys) {
@@ -85,14 +139,19 @@ absl::StatusOr<ClusterMap> DecodeMap(std::string_view bytes, const ClusterMap& p
       stored.format_version() != kFormatVersion) {
     return Error(Fault::kDamaged, "the cluster map is damaged, or from a newer version of ordex");
   }
-  ClusterMap map{.version = stored.version(),
+  ClusterMap map{.id = stored.id(),
+                 .version = stored.version(),
                  .epoch = stored.epoch(),
                  .next_index_id = stored.next_index_id(),
                  .next_shard_id = stored.next_shard_id(),
                  .hot_slots = ToVector(stored.hot_slots()),
                  .cold_slots = ToVector(stored.cold_slots())};
+  DecodeMembers(stored, map);
+  for (const auto& fence : stored.fences()) map.fences[fence.merchant()] = fence.since();
   for (const auto& cluster : stored.clusters()) {
-    map.clusters[cluster.name()] = {static_cast<Tier>(cluster.tier()), ToVector(cluster.shards())};
+    map.clusters[cluster.name()] = {
+        static_cast<Tier>(cluster.tier()), ToVector(cluster.shards()),
+        cluster.has_replicas() ? std::optional(cluster.replicas()) : std::nullopt};
   }
   for (const auto& placement : stored.placements()) {
     map.placements[placement.merchant()] = ToVector(placement.shards());

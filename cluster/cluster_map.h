@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,11 +27,49 @@ enum class Tier : uint8_t { kHot, kDedicated, kCold };
 struct Cluster {
   Tier tier = Tier::kHot;
   std::vector<ShardId> shards;
+  std::optional<uint32_t>
+      replicas;  // Copies beyond the primary. Nothing means one, given two nodes.
+};
+
+// Where a copy of a shard is. A node that comes back with another data folder is not that copy.
+struct Copy {
+  std::string node;  // Its address.
+  std::string folder_id;
+
+  auto operator<=>(const Copy&) const = default;
+};
+
+// Who holds a shard. The controller sets `wanted`; the copies themselves change the rest.
+struct ShardCopies {
+  std::vector<Copy> wanted;   // The first should be the primary.
+  std::vector<Copy> in_sync;  // Each has every acknowledged write. The primary is among them.
+  Copy primary;               // Empty until the shard is first placed.
+  int64_t term = 0;           // Rises whenever a process starts to act as the primary.
+  bool released = false;      // The last primary gave up its lease, so the next need not wait.
+
+  bool operator==(const ShardCopies&) const = default;
+  [[nodiscard]] bool IsWanted(const Copy& copy) const {
+    return std::ranges::find(wanted, copy) != wanted.end();
+  }
+  [[nodiscard]] bool IsInSync(const Copy& copy) const {
+    return std::ranges::find(in_sync, copy) != in_sync.end();
+  }
+  [[nodiscard]] bool HasAllWanted() const {
+    return std::ranges::all_of(wanted, [this](const Copy& copy) { return IsInSync(copy); });
+  }
+};
+
+struct NodeEntry {
+  std::string cluster;
+  std::string zone;
+  std::string folder_id;
+  bool drained = false;
 };
 
 struct IndexEntry {
   IndexId id = 0;
   std::shared_ptr<const Schema> schema;
+  uint64_t mapped_at = 0;  // The version of the map that last changed its mapping.
 };
 
 enum class Scope : uint8_t { kRead = 1, kWrite = 2, kPersonal = 4 };
@@ -49,18 +89,25 @@ using ByName = std::map<std::string, T, std::less<>>;
 
 // Everything that proxies and nodes must agree on. Each version is immutable once stored.
 struct ClusterMap {
+  std::string id;  // Random, so that nothing of one installation is taken for another's.
   uint64_t version = 0;
-  // The last version that changed where an order lives, or what a query's values mean. A request
-  // that was planned before it must be planned again.
+  // The last version that changed where an order lives, or revoked a key. A request that was
+  // planned before it must be planned again.
   uint64_t epoch = 0;
   IndexId next_index_id = 1;
   ShardId next_shard_id = 1;
 
   ByName<Cluster> clusters;
+  // These three are empty in `ordex serve`, where the one node is the only copy of every shard.
+  ByName<NodeEntry> nodes;
+  std::map<ShardId, ShardCopies> copies;
+  std::set<std::string, std::less<>> drained_zones;
   // The shard of each slot; empty until the tier has a cluster.
   std::vector<ShardId> hot_slots;
   std::vector<ShardId> cold_slots;
   ByName<std::vector<ShardId>> placements;  // Of the merchants that do not follow their slot.
+  // Merchants whose writes are held while they are being placed, and since which version.
+  ByName<uint64_t> fences;
   ByName<IndexEntry> indexes;
   ByName<ApiKey> keys;  // By the SHA-256 of the key, which itself is stored nowhere.
 
@@ -68,6 +115,8 @@ struct ClusterMap {
   [[nodiscard]] const IndexEntry* FindIndex(std::string_view name) const;
   [[nodiscard]] const IndexEntry* FindIndex(IndexId id) const;
 };
+
+[[nodiscard]] std::string_view NameOf(Tier tier);
 
 [[nodiscard]] std::string EncodeMap(const ClusterMap& map);
 // Shares the schemas that have not changed since `previous`.

@@ -14,7 +14,7 @@ absl::StatusOr<std::unique_ptr<EmbeddedMapStore>> EmbeddedMapStore::Open(KeyValu
     ASSIGN_OR_RETURN(map, DecodeMap(*bytes, {}));
   }
   std::unique_ptr<EmbeddedMapStore> store(new EmbeddedMapStore(storage));
-  store->Publish(std::move(map));
+  RETURN_IF_ERROR(store->Adopt(std::move(map)));
   return store;
 }
 
@@ -24,8 +24,7 @@ absl::Status EmbeddedMapStore::Update(const Edit& edit) {
   ++next.version;
   RETURN_IF_ERROR(edit(next));
   RETURN_IF_ERROR(storage_.Put(kMapKey, EncodeMap(next)));
-  Publish(std::move(next));
-  return absl::OkStatus();
+  return Adopt(std::move(next));
 }
 
 }  // namespace ordex

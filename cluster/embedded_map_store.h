@@ -16,6 +16,9 @@ class EmbeddedMapStore final : public MapStore {
       KeyValueStore& storage);
 
   [[nodiscard]] absl::Status Update(const Edit& edit) override;
+  [[nodiscard]] absl::Status Refresh() override {
+    return absl::OkStatus();
+  }  // Nobody else changes it.
 
  private:
   explicit EmbeddedMapStore(KeyValueStore& storage) : storage_(storage) {}

@@ -28,7 +28,18 @@ absl::Status CheckIndexName(std::string_view name) {
 
 }  // namespace
 
-absl::Status AddCluster(std::string_view name, Tier tier, uint32_t shard_count, ClusterMap& map) {
+absl::Status CheckGroupName(std::string_view name) {
+  const auto is_plain = [](char c) {
+    return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.';
+  };
+  if (!name.empty() && name.size() <= kMaxNameBytes && std::ranges::all_of(name, is_plain))
+    return absl::OkStatus();
+  return BadArgument("{} is not a name of letters, digits, -, _ and dots", Quoted(name));
+}
+
+absl::Status AddCluster(std::string_view name, Tier tier, uint32_t shard_count,
+                        std::optional<uint32_t> replicas, ClusterMap& map) {
+  RETURN_IF_ERROR(CheckGroupName(name));
   if (map.clusters.contains(name))
     return Error(Fault::kConflict, "there is a cluster {} already", Quoted(name));
   if (shard_count == 0 || shard_count > kMaxShardsInCluster) {
@@ -36,11 +47,16 @@ absl::Status AddCluster(std::string_view name, Tier tier, uint32_t shard_count, 
   }
   Cluster& cluster = map.clusters[std::string(name)];
   cluster.tier = tier;
+  cluster.replicas = replicas;
   for (uint32_t i = 0; i < shard_count; ++i) cluster.shards.push_back(map.next_shard_id++);
   std::vector<ShardId>& slots = tier == Tier::kCold ? map.cold_slots : map.hot_slots;
-  if (tier == Tier::kDedicated || !slots.empty()) return absl::OkStatus();
-  for (size_t slot = 0; slot < kSlotCount; ++slot)
-    slots.push_back(cluster.shards[slot % shard_count]);
+  if (tier == Tier::kDedicated || (!slots.empty() && !map.indexes.empty())) return absl::OkStatus();
+  std::vector<ShardId> shards;
+  for (const auto& [other_name, other] : map.clusters) {
+    if (other.tier == tier) shards.insert(shards.end(), other.shards.begin(), other.shards.end());
+  }
+  slots.resize(kSlotCount);
+  for (size_t slot = 0; slot < kSlotCount; ++slot) slots[slot] = shards[slot % shards.size()];
   map.epoch = map.version;
   return absl::OkStatus();
 }
@@ -65,7 +81,7 @@ absl::Status ExtendMapping(IndexId index, std::span<const FieldSpec> fields, Clu
     if (entry.id != index) continue;
     Mapping mapping = entry.schema->mapping();
     RETURN_IF_ERROR(AddFields(fields, mapping));
-    if (mapping.retyped_version != entry.schema->mapping().retyped_version) map.epoch = map.version;
+    entry.mapped_at = map.version;
     ASSIGN_OR_RETURN(entry.schema, Schema::Compile(std::move(mapping)));
     return absl::OkStatus();
   }

@@ -13,9 +13,12 @@ namespace ordex {
 inline constexpr size_t kMaxIndexes = 1000;
 inline constexpr uint32_t kMaxShardsInCluster = 1024;
 
-// The first hot cluster takes every hot slot, and the first cold one every cold slot.
+// The first hot cluster takes every hot slot, and the first cold one every cold slot. A later one
+// takes its share of them only if there is no index yet, and so no order to move.
 [[nodiscard]] absl::Status AddCluster(std::string_view name, Tier tier, uint32_t shard_count,
-                                      ClusterMap& map);
+                                      std::optional<uint32_t> replicas, ClusterMap& map);
+// For the names of clusters and zones.
+[[nodiscard]] absl::Status CheckGroupName(std::string_view name);
 
 [[nodiscard]] absl::Status CreateIndex(std::string_view name, Mapping mapping, ClusterMap& map);
 [[nodiscard]] absl::Status DeleteIndex(std::string_view name, ClusterMap& map);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,6 +22,36 @@ struct ShardTarget {
   ShardId shard = 0;
   IndexId index = 0;
   uint64_t map_version = 0;  // Of the map by which the request was routed and typed.
+  // Set once nobody waits for the answer. A long read then stops.
+  std::shared_ptr<const std::atomic<bool>> abandoned;
+};
+
+// Fails with kStaleMap if the request was planned before the map's epoch, or its index is gone. A
+// query must also know the latest mapping, or it would miss new fields and misread widened ones.
+[[nodiscard]] inline absl::Status CheckPlan(const ShardTarget& target, const ClusterMap& map,
+                                            bool is_query) {
+  const IndexEntry* index = map.FindIndex(target.index);
+  if (index != nullptr &&
+      target.map_version >= std::max(map.epoch, is_query ? index->mapped_at : 0))
+    return absl::OkStatus();
+  return Error(Fault::kStaleMap, "the cluster map changed during the request");
+}
+
+[[nodiscard]] inline absl::Status NotServing(ShardId shard) {
+  return Error(Fault::kNotReady, "the node is not serving as the primary of shard {}", shard);
+}
+
+struct DescribeRequest {
+  std::string node;      // Asks the copy on this node, whatever its role, in place of the primary.
+  std::string merchant;  // Looks for this merchant's rows, after the writes that are under way.
+  bool with_digest = false;
+};
+
+struct ShardFacts {
+  uint64_t orders = 0;  // In all indexes.
+  int64_t seq = 0;
+  bool has_merchant = false;  // An order of it, or a tombstone.
+  uint64_t digest = 0;        // Of every order and tombstone. Equal copies have equal digests.
 };
 
 struct GetRequest {
@@ -61,8 +92,13 @@ class ShardClient {
   virtual Future<absl::StatusOr<std::vector<StoredOrder>>> Get(ShardTarget target,
                                                                const GetRequest& request) = 0;
 
-  virtual Future<absl::StatusOr<ShardHits>> Search(ShardTarget target,
-                                                   const SearchRequest& request) = 0;
+  // `page` names the hits that will certainly be read, if that is known, which saves a round trip.
+  virtual Future<absl::StatusOr<ShardHits>> Search(ShardTarget target, const SearchRequest& request,
+                                                   Span page) = 0;
+
+  // Does not wait for a shard that is down. For shard 0 it only checks that the node answers.
+  virtual Future<absl::StatusOr<ShardFacts>> Describe(ShardTarget target,
+                                                      const DescribeRequest& request) = 0;
 
   // Moves the shard's recent writes from its log into segment files.
   virtual Future<absl::Status> Flush(ShardTarget target) = 0;

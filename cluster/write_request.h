@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -53,6 +54,13 @@ struct WritePolicy {
   bool may_extend_mapping = false;
   bool may_remove_personal = true;  // If not, personal fields that a write leaves out are kept.
   bool whole_orders = false;        // Orders must have a merchant, an id and a believable time.
+};
+
+// Lets a shard apply a request once, however often it is sent.
+struct WriteTicket {
+  std::string request_id;  // Empty if it is never sent again.
+  // If an earlier attempt may have been applied: when the first one was sent.
+  std::optional<std::chrono::steady_clock::time_point> in_doubt_since;
 };
 
 // Applied in order. Each write succeeds or fails by itself.

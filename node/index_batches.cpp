@@ -12,12 +12,12 @@ absl::StatusOr<Batch*> IndexBatches::BatchFor(const IndexEntry& index) {
   return (batches_[index.id] = {std::move(opened), std::move(batch)}).batch.get();
 }
 
-void IndexBatches::Commit(int64_t last_seq, size_t record_bytes) {
+void IndexBatches::Commit(LogPosition end, size_t record_bytes) {
   for (const auto& [id, open] : batches_) {
     if (!open.batch->empty()) open.index->Commit(*open.batch);
   }
   batches_.clear();
-  store_.MarkCommitted(last_seq, record_bytes);
+  store_.MarkCommitted(end, record_bytes);
 }
 
 }  // namespace ordex

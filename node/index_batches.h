@@ -15,8 +15,8 @@ class IndexBatches {
   // The pointer holds until Commit().
   [[nodiscard]] absl::StatusOr<Batch*> BatchFor(const IndexEntry& index);
 
-  // Makes the batches visible to readers. `last_seq` ends the log records that they came from.
-  void Commit(int64_t last_seq, size_t record_bytes);
+  // Makes the batches visible to readers. `end` is that of the log records that they came from.
+  void Commit(LogPosition end, size_t record_bytes);
 
  private:
   struct Open {

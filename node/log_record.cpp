@@ -10,21 +10,20 @@ constexpr uint32_t kFormatVersion = 1;
 
 }  // namespace
 
-// Messages laid end to end read as one, so entries are written singly from one reused message.
-struct LogRecord::Scratch {
+// Messages laid end to end read as one, so each part is written singly, and entries reuse a
+// message.
+struct LogRecordBuilder::Scratch {
   pb::LogRecord one_entry;
 };
 
-LogRecord::LogRecord() : scratch_(std::make_unique<Scratch>()) {
-  pb::LogRecord header;
-  header.set_format_version(kFormatVersion);
-  header.AppendToString(&bytes_);
+LogRecordBuilder::LogRecordBuilder(int64_t after_seq)
+    : scratch_(std::make_unique<Scratch>()), record_{after_seq} {
   scratch_->one_entry.add_entries();
 }
 
-LogRecord::~LogRecord() = default;
+LogRecordBuilder::~LogRecordBuilder() = default;
 
-void LogRecord::Add(IndexId index, const Change& change) {
+void LogRecordBuilder::Add(IndexId index, const Change& change) {
   pb::LogRecord::Entry& entry = *scratch_->one_entry.mutable_entries(0);
   entry.set_index(index);
   entry.set_seq(change.stamp.seq);
@@ -35,27 +34,49 @@ void LogRecord::Add(IndexId index, const Change& change) {
   entry.mutable_routing()->assign(change.routing);
   entry.set_deleted(change.deleted);
   entry.mutable_source()->assign(change.source);
-  scratch_->one_entry.AppendToString(&bytes_);
-  if (empty()) first_seq_ = change.stamp.seq;
-  last_seq_ = change.stamp.seq;
+  scratch_->one_entry.AppendToString(&record_.bytes);
+  record_.end = {change.stamp.term, change.stamp.seq};
 }
 
-absl::Status ReadLogRecord(std::string_view bytes,
-                           absl::FunctionRef<absl::Status(IndexId, const Change&)> visit) {
+void LogRecordBuilder::Add(const Receipt& receipt) {
+  pb::LogRecord part;
+  pb::LogRecord::Receipt& out = *part.add_receipts();
+  out.set_request_id(receipt.request_id);
+  out.set_first_op(receipt.first_op);
+  out.set_results(receipt.results);
+  part.AppendToString(&record_.bytes);
+}
+
+std::shared_ptr<const LogRecord> LogRecordBuilder::Finish(LogPosition end) {
+  pb::LogRecord part;
+  part.set_format_version(kFormatVersion);
+  part.set_after_seq(record_.after_seq);
+  part.set_end_seq(end.seq);
+  part.set_end_term(end.term);
+  part.AppendToString(&record_.bytes);
+  record_.end = end;
+  return std::make_shared<LogRecord>(std::move(record_));
+}
+
+absl::StatusOr<LogRecord> ReadLogRecord(
+    std::string_view bytes, absl::FunctionRef<absl::Status(IndexId, const Change&)> on_change,
+    absl::FunctionRef<void(Receipt)> on_receipt) {
   pb::LogRecord record;
   if (!record.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
       record.format_version() != kFormatVersion) {
     return Error(Fault::kDamaged, "a log record is damaged, or from a newer version of ordex");
   }
   for (const pb::LogRecord::Entry& entry : record.entries()) {
-    RETURN_IF_ERROR(visit(entry.index(), {entry.merchant(),
-                                          entry.id(),
-                                          entry.routing(),
-                                          {entry.version(), entry.term(), entry.seq()},
-                                          entry.deleted(),
-                                          entry.source()}));
+    RETURN_IF_ERROR(on_change(entry.index(), {entry.merchant(),
+                                              entry.id(),
+                                              entry.routing(),
+                                              {entry.version(), entry.term(), entry.seq()},
+                                              entry.deleted(),
+                                              entry.source()}));
   }
-  return absl::OkStatus();
+  for (const pb::LogRecord::Receipt& receipt : record.receipts())
+    on_receipt({receipt.request_id(), receipt.first_op(), receipt.results()});
+  return LogRecord{record.after_seq(), {record.end_term(), record.end_seq()}};
 }
 
 }  // namespace ordex

@@ -12,30 +12,55 @@ namespace ordex {
 
 struct Change;
 
-// The writes of one group commit, as the log stores them.
-class LogRecord {
+// A point in a shard's history. One primary makes one record for a seq, so two logs that have the
+// same position have the same history up to it.
+struct LogPosition {
+  int64_t term = 0;
+  int64_t seq = 0;
+
+  bool operator==(const LogPosition&) const = default;
+};
+
+// The writes of one group commit, as the log stores them and as backups receive them.
+struct LogRecord {
+  int64_t after_seq = 0;
+  LogPosition end;
+  std::string bytes;
+};
+
+// How some of a request's ops went. It travels with their record.
+struct Receipt {
+  std::string request_id;
+  uint32_t first_op = 0;
+  std::string results;  // From EncodeResults().
+};
+
+class LogRecordBuilder {
  public:
-  LogRecord();
-  ~LogRecord();
+  explicit LogRecordBuilder(int64_t after_seq);
+  ~LogRecordBuilder();
 
   // Requires: seqs ascend.
   void Add(IndexId index, const Change& change);
+  void Add(const Receipt& receipt);
 
-  [[nodiscard]] bool empty() const { return first_seq_ == 0; }
-  [[nodiscard]] int64_t first_seq() const { return first_seq_; }
-  [[nodiscard]] int64_t last_seq() const { return last_seq_; }
-  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+  [[nodiscard]] bool has_changes() const { return record_.end.seq != 0; }
+  [[nodiscard]] size_t size() const { return record_.bytes.size(); }
+  [[nodiscard]] LogPosition last_change() const { return record_.end; }
+
+  // `end` is the last change, or a later position if the writes in between have been superseded.
+  [[nodiscard]] std::shared_ptr<const LogRecord> Finish(LogPosition end);
 
  private:
   struct Scratch;
   std::unique_ptr<Scratch> scratch_;
-  std::string bytes_;
-  int64_t first_seq_ = 0;
-  int64_t last_seq_ = 0;
+  LogRecord record_;
 };
 
-// Visits the changes of a record in order, and stops at the visitor's first error.
-[[nodiscard]] absl::Status ReadLogRecord(
-    std::string_view bytes, absl::FunctionRef<absl::Status(IndexId, const Change&)> visit);
+// Visits a record's changes and receipts in order, and stops at the first error. Returns its
+// positions, without its bytes.
+[[nodiscard]] absl::StatusOr<LogRecord> ReadLogRecord(
+    std::string_view bytes, absl::FunctionRef<absl::Status(IndexId, const Change&)> on_change,
+    absl::FunctionRef<void(Receipt)> on_receipt);
 
 }  // namespace ordex

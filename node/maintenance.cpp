@@ -44,7 +44,7 @@ void Maintenance::Start(Lane& lane, const char* name,
     while (!stopping_) {
       bool worked = false;
       bool failed = false;
-      for (const std::shared_ptr<Shard>& shard : list_shards_()) {
+      for (Shard* shard : list_shards_()) {
         const absl::StatusOr<bool> result = (this->*work)(*shard);
         if (stopping_) return;
         if (!result.ok())
@@ -69,7 +69,7 @@ void Maintenance::Wake(Lane& lane) {
 void Maintenance::Notice(const Shard& shard) {
   if (shard.store->unflushed_bytes() >= options_.flush_bytes) Wake(flushes_);
   const size_t width = MergeWidth(shard, kLoadingTailWidth);
-  for (const std::shared_ptr<Index>& index : shard.store->indexes()) {
+  for (const auto& [id, index] : shard.store->indexes()) {
     if (index->WouldCompactTail(width)) return Wake(tails_);
   }
 }
@@ -81,7 +81,7 @@ size_t Maintenance::MergeWidth(const Shard& shard, size_t when_only_written) con
 
 absl::StatusOr<bool> Maintenance::CompactTails(Shard& shard) {
   bool worked = false;
-  for (const std::shared_ptr<Index>& index : shard.store->indexes()) {
+  for (const auto& [id, index] : shard.store->indexes()) {
     worked |= index->CompactTail(MergeWidth(shard, kLoadingTailWidth));
   }
   return worked;
@@ -106,12 +106,21 @@ absl::StatusOr<bool> Maintenance::MergeFiles(Shard& shard) {
     return stopping_ ? Error(Fault::kUnavailable, "the node is stopping") : absl::OkStatus();
   };
   bool worked = false;
-  for (const std::shared_ptr<Index>& index : shard.store->indexes()) {
+  for (const auto& [id, index] : shard.store->indexes()) {
     ASSIGN_OR_RETURN(const bool merged,
                      index->MergeFiles(MergeWidth(shard, kLoadingFileWidth), pace));
     worked |= merged;
   }
   return worked;
+}
+
+absl::Status MakeRoom(ShardStore& store, const NodeOptions& options) {
+  constexpr size_t kMaxSegments = 200;  // Every write looks its id up in each.
+  for (const auto& [id, index] : store.indexes()) {
+    if (index->snapshot()->segments.size() > kMaxSegments) index->CompactTail(kQuietWidth);
+  }
+  if (store.unflushed_bytes() < options.flush_bytes * options.stall_factor) return absl::OkStatus();
+  return Reclassify(store.Flush(), Fault::kUnavailable);
 }
 
 }  // namespace ordex

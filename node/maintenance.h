@@ -22,7 +22,7 @@ namespace ordex {
 // segments.
 class Maintenance {
  public:
-  using ShardLister = std::function<std::vector<std::shared_ptr<Shard>>()>;
+  using ShardLister = std::function<std::vector<Shard*>()>;
 
   Maintenance(ShardLister list_shards, const MapStore& maps, const NodeOptions& options);
   // Abandons a running merge, and waits for the rest.
@@ -55,5 +55,9 @@ class Maintenance {
   Lane flushes_;
   Lane merges_;
 };
+
+// For whoever adds to a shard's log. If the background has fallen behind, this does its work, and
+// so slows the writes down.
+[[nodiscard]] absl::Status MakeRoom(ShardStore& store, const NodeOptions& options);
 
 }  // namespace ordex

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "base/key_value_store.h"
@@ -14,17 +15,21 @@
 namespace ordex {
 
 class Maintenance;
+struct Replication;
+struct ReplicationReply;
 struct Shard;
 
 // The shards of one data folder, and the threads that work for them. In `ordex serve` the proxy
-// calls it directly.
+// calls it directly. A shard answers only while it is the primary; otherwise kNotReady.
 class Node final : public ShardClient {
  public:
-  // Opens every shard of the map and replays its log. `storage` and `maps` must outlive the node.
-  [[nodiscard]] static absl::StatusOr<std::unique_ptr<Node>> Open(std::string folder,
-                                                                  KeyValueStore& storage,
-                                                                  MapStore& maps,
-                                                                  NodeOptions options);
+  enum class Mode : uint8_t {
+    kAlone,     // The only copy of every shard, and so their primary from the start.
+    kInCluster  // A RoleKeeper opens the shards and gives them their roles.
+  };
+
+  // `storage` and `maps` must outlive the node.
+  Node(Mode mode, std::string folder, KeyValueStore& storage, MapStore& maps, NodeOptions options);
   // Requires: no call is pending.
   ~Node() override;
 
@@ -32,28 +37,42 @@ class Node final : public ShardClient {
                                                          const WriteRequest& request) override;
   Future<absl::StatusOr<std::vector<StoredOrder>>> Get(ShardTarget target,
                                                        const GetRequest& request) override;
-  Future<absl::StatusOr<ShardHits>> Search(ShardTarget target,
-                                           const SearchRequest& request) override;
+  Future<absl::StatusOr<ShardHits>> Search(ShardTarget target, const SearchRequest& request,
+                                           Span page) override;
+  Future<absl::StatusOr<ShardFacts>> Describe(ShardTarget target,
+                                              const DescribeRequest& request) override;
   Future<absl::Status> Flush(ShardTarget target) override;
+
+  Future<absl::StatusOr<std::vector<WriteResult>>> Write(ShardTarget target,
+                                                         const WriteRequest& request,
+                                                         WriteTicket ticket);
+  Future<absl::StatusOr<ReplicationReply>> Replicate(ShardTarget target, Replication message);
+
+  // Opens the shard and replays its log, unless it is open. It then lives as long as the node.
+  [[nodiscard]] absl::StatusOr<Shard*> OpenShard(ShardId id);
+  [[nodiscard]] std::vector<Shard*> shards() const;
+  [[nodiscard]] Executor& readers() { return readers_; }
+  [[nodiscard]] Executor& writers() { return writers_; }
 
   // Flushes every shard, so that the next start has no log to replay.
   [[nodiscard]] absl::Status FlushAll();
 
  private:
-  using Shards = std::map<ShardId, std::shared_ptr<Shard>>;
+  struct Slot;
+  using Slots = std::map<ShardId, std::shared_ptr<Slot>>;
 
-  Node(std::string folder, KeyValueStore& storage, MapStore& maps, NodeOptions options);
-  absl::StatusOr<std::shared_ptr<Shard>> OpenShard(ShardId id);
-  [[nodiscard]] absl::StatusOr<std::shared_ptr<Shard>> FindShard(ShardId id) const;
-  [[nodiscard]] absl::Status CheckPlan(const ShardTarget& target) const;
+  [[nodiscard]] absl::StatusOr<Slot*> FindSlot(const ShardTarget& target);
+  [[nodiscard]] absl::StatusOr<Slot*> FindServing(const ShardTarget& target);
   [[nodiscard]] absl::StatusOr<std::shared_ptr<const Snapshot>> TakeSnapshot(
-      Shard& shard, const ShardTarget& target) const;
+      const Shard& shard, const ShardTarget& target, bool is_query) const;
 
+  const Mode mode_;
   const std::string folder_;
   KeyValueStore& storage_;
   MapStore& maps_;
   const NodeOptions options_;
-  Published<Shards> shards_;
+  std::mutex open_mutex_;  // Held for a whole OpenShard().
+  Published<const Slots> slots_;
   std::unique_ptr<Maintenance> maintenance_;
   ThreadPool readers_;
   ThreadPool writers_;

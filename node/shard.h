@@ -4,8 +4,11 @@
 #include <chrono>
 #include <memory>
 
+#include "base/async_mutex.h"
+#include "base/published.h"
+#include "node/primary.h"
+#include "node/receipts.h"
 #include "node/shard_store.h"
-#include "node/shard_writer.h"
 
 namespace ordex {
 
@@ -19,20 +22,33 @@ class LastTime {
     const Clock::time_point now = Clock::now();
     if (now - time_.load(std::memory_order_relaxed) > std::chrono::milliseconds(1)) time_ = now;
   }
-  [[nodiscard]] bool IsWithin(Clock::duration span) const {
-    return Clock::now() - time_.load() < span;
-  }
+  // To within a millisecond.
+  [[nodiscard]] Clock::time_point when() const { return time_; }
+  [[nodiscard]] bool IsWithin(Clock::duration span) const { return Clock::now() - when() < span; }
 
  private:
   std::atomic<Clock::time_point> time_;
 };
 
-// One shard on this node.
+// This node's copy of one shard. It may be the primary, a backup, catching up, or unused and empty.
 struct Shard {
   std::unique_ptr<ShardStore> store;
-  std::unique_ptr<ShardWriter> writer;
+  Published<Primary> primary;  // Null unless this copy has taken over.
   LastTime last_write;
   LastTime last_search;
+
+  // Hearing from a primary grants it a lease. A process that starts may have granted one just
+  // before.
+  LastTime last_heard;
+  std::atomic<int> messages_in_progress = 0;
+
+  // Held by whoever adds to the log: the writer, a primary's message, or a takeover. Guards the
+  // rest.
+  AsyncMutex turn;
+  // The log's last record, if it is not known to be committed. No reader or segment has seen it.
+  std::shared_ptr<const LogRecord> uncommitted;
+  Receipts receipts;
+  std::pair<int64_t, uint64_t> last_message;  // Its term and number. Older ones are refused.
 };
 
 }  // namespace ordex

@@ -16,26 +16,39 @@ std::string ShardLog::KeyOf(Kind kind, uint64_t number) const {
                      kNumberDigits);
 }
 
-absl::Status ShardLog::Append(int64_t first_seq, std::string_view record) {
-  return storage_.Put(KeyOf(Kind::kRecord, first_seq), record);
+absl::Status ShardLog::Append(const LogRecord& record) {
+  return storage_.Put(KeyOf(Kind::kRecord, record.after_seq + 1), record.bytes);
 }
 
-absl::Status ShardLog::Replay(absl::FunctionRef<absl::Status(std::string_view)> visit) const {
+absl::Status ShardLog::Erase(const LogRecord& record) {
+  return storage_.Erase(KeyOf(Kind::kRecord, record.after_seq + 1));
+}
+
+absl::Status ShardLog::Replay(int64_t after_seq,
+                              absl::FunctionRef<absl::Status(std::string_view)> visit) const {
   return storage_.Scan(
-      KeyOf(Kind::kRecord, 0), KeyOf(Kind::kRecord, UINT64_MAX),
+      KeyOf(Kind::kRecord, after_seq + 1), KeyOf(Kind::kRecord, UINT64_MAX),
       [visit](std::string_view, std::string_view record) { return visit(record); });
 }
 
-absl::Status ShardLog::TrimThrough(int64_t seq) {
-  RETURN_IF_ERROR(storage_.Put(KeyOf(Kind::kTrimmed, 0), std::to_string(seq)));
-  return storage_.EraseRange(KeyOf(Kind::kRecord, 0), KeyOf(Kind::kRecord, seq + 1));
+absl::Status ShardLog::TrimThrough(LogPosition end) {
+  RETURN_IF_ERROR(storage_.Put(KeyOf(Kind::kTrimmed, 0), fmt::format("{} {}", end.term, end.seq)));
+  return storage_.EraseRange(KeyOf(Kind::kRecord, 0), KeyOf(Kind::kRecord, end.seq + 1));
 }
 
-absl::StatusOr<int64_t> ShardLog::TrimmedSeq() const {
-  ASSIGN_OR_RETURN(const std::optional<std::string> text, storage_.Get(KeyOf(Kind::kTrimmed, 0)));
-  const std::optional<int64_t> seq = ParseNumber<int64_t>(text.value_or("0"));
-  if (!seq) return Error(Fault::kDamaged, "the log of shard {} has a damaged position", shard_);
-  return *seq;
+absl::StatusOr<LogPosition> ShardLog::Trimmed() const {
+  ASSIGN_OR_RETURN(const std::optional<std::string> stored, storage_.Get(KeyOf(Kind::kTrimmed, 0)));
+  const std::string text = stored.value_or("0 0");
+  const std::vector<std::string_view> numbers = Split(text, ' ');
+  const std::optional<int64_t> term = ParseNumber<int64_t>(numbers.front());
+  const std::optional<int64_t> seq = ParseNumber<int64_t>(numbers.back());
+  if (!term || !seq)
+    return Error(Fault::kDamaged, "the log of shard {} has a damaged position", shard_);
+  return LogPosition{*term, *seq};
+}
+
+absl::Status ShardLog::Clear() {
+  return storage_.EraseRange(KeyOf(Kind::kRecord, 0), KeyOf(Kind::kTrimmed, 1));
 }
 
 absl::StatusOr<std::map<IndexId, std::string>> ShardLog::LoadManifests() const {

@@ -7,6 +7,7 @@
 
 #include "base/key_value_store.h"
 #include "cluster/cluster_map.h"
+#include "node/log_record.h"
 
 namespace ordex {
 
@@ -16,15 +17,18 @@ class ShardLog {
  public:
   ShardLog(KeyValueStore& storage, ShardId shard);
 
-  // Replaces any record with the same first seq, such as one whose append failed.
-  [[nodiscard]] absl::Status Append(int64_t first_seq, std::string_view record);
+  // Replaces any record that follows the same seq: one that was never committed.
+  [[nodiscard]] absl::Status Append(const LogRecord& record);
+  [[nodiscard]] absl::Status Erase(const LogRecord& record);
   [[nodiscard]] absl::Status Replay(
-      absl::FunctionRef<absl::Status(std::string_view record)> visit) const;
+      int64_t after_seq, absl::FunctionRef<absl::Status(std::string_view record)> visit) const;
 
-  // Drops the records up to `seq`, which must be the last seq of one.
-  [[nodiscard]] absl::Status TrimThrough(int64_t seq);
-  // The highest seq ever given to TrimThrough(), or 0.
-  [[nodiscard]] absl::StatusOr<int64_t> TrimmedSeq() const;
+  // Drops the records up to `end`, which must be the end of one.
+  [[nodiscard]] absl::Status TrimThrough(LogPosition end);
+  // The last position given to TrimThrough(), or zero.
+  [[nodiscard]] absl::StatusOr<LogPosition> Trimmed() const;
+  // Erases all of it, manifests too, in one step.
+  [[nodiscard]] absl::Status Clear();
 
   [[nodiscard]] absl::StatusOr<std::map<IndexId, std::string>> LoadManifests() const;
   [[nodiscard]] absl::Status SaveManifest(IndexId index, std::string_view manifest);

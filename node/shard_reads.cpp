@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "base/hash.h"
 #include "index/search/search.h"
 
 namespace ordex {
@@ -67,11 +68,14 @@ class SnapshotHitReader final : public HitReader {
 
 }  // namespace
 
-Future<absl::StatusOr<ShardHits>> SearchSnapshot(std::shared_ptr<const Snapshot> snapshot,
-                                                 const SearchRequest& request, Executor& workers) {
+Future<absl::StatusOr<ShardHits>> SearchSnapshot(
+    std::shared_ptr<const Snapshot> snapshot, const SearchRequest& request, Executor& workers,
+    std::shared_ptr<const std::atomic<bool>> abandoned) {
   Search search(*snapshot, request);
   for (TimeSlice slice; !search.done();) {
     if (slice.IsOver()) co_await ResumeOn(workers);
+    if (abandoned != nullptr && *abandoned)
+      co_return Error(Fault::kUnavailable, "the search was abandoned");
     CO_RETURN_IF_ERROR(search.Step());
   }
   SearchResult result = search.Finish();
@@ -101,6 +105,27 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> GetFromSnapshot(
     if (++done % kRowsBetweenChecks == 0 && slice.IsOver()) co_await ResumeOn(workers);
   }
   co_return co_await ReadRows(rows, request.with_source, workers);
+}
+
+uint64_t DigestOf(const Snapshot& snapshot) {
+  uint64_t digest = 0;
+  for (const LiveSegment& live : snapshot.segments) {
+    for (uint32_t row = 0; row < live.segment->row_count(); ++row) {
+      if (live.IsDead(row)) continue;
+      const StoredOrder order = ReadOrder({live.segment.get(), row}, true);
+      digest += StableHash(fmt::format("{} {} {} {} {}{}{}", order.stamp.version, order.stamp.term,
+                                       order.stamp.seq, order.merchant.size(), order.merchant,
+                                       order.id, order.source));
+    }
+  }
+  return digest;
+}
+
+bool HasMerchant(const Snapshot& snapshot, std::string_view merchant) {
+  // Dead rows may count too: each order that was ever written has a live row or tombstone.
+  return std::ranges::any_of(snapshot.segments, [merchant](const LiveSegment& live) {
+    return live.segment->Find(kMerchantColumn)->dictionary().Find(merchant).has_value();
+  });
 }
 
 }  // namespace ordex

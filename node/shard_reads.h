@@ -9,10 +9,15 @@
 // go on in `workers`, a millisecond at a time, each slice at the back of the queue.
 namespace ordex {
 
-Future<absl::StatusOr<ShardHits>> SearchSnapshot(std::shared_ptr<const Snapshot> snapshot,
-                                                 const SearchRequest& request, Executor& workers);
+Future<absl::StatusOr<ShardHits>> SearchSnapshot(
+    std::shared_ptr<const Snapshot> snapshot, const SearchRequest& request, Executor& workers,
+    std::shared_ptr<const std::atomic<bool>> abandoned);
 
 Future<absl::StatusOr<std::vector<StoredOrder>>> GetFromSnapshot(
     std::shared_ptr<const Snapshot> snapshot, const GetRequest& request, Executor& workers);
+
+// The same for any two copies that have the same orders and tombstones, however they are laid out.
+[[nodiscard]] uint64_t DigestOf(const Snapshot& snapshot);
+[[nodiscard]] bool HasMerchant(const Snapshot& snapshot, std::string_view merchant);
 
 }  // namespace ordex

@@ -14,8 +14,8 @@ constexpr std::string_view kIndexFolderPrefix = "index-";
 absl::StatusOr<std::unique_ptr<ShardStore>> ShardStore::Open(ShardId id, std::string folder,
                                                              KeyValueStore& storage) {
   std::unique_ptr<ShardStore> store(new ShardStore(id, std::move(folder), storage));
-  ASSIGN_OR_RETURN(store->trimmed_seq_, store->log_.TrimmedSeq());
-  store->committed_seq_ = store->trimmed_seq_;
+  ASSIGN_OR_RETURN(store->committed_, store->log_.Trimmed());
+  store->trimmed_seq_ = store->committed_.seq;
   ASSIGN_OR_RETURN(auto manifests, store->log_.LoadManifests());
   // A folder without a manifest is left from a crash during a first flush, or during a drop.
   for (const std::string_view name : ListFolder(store->folder_)) {
@@ -55,11 +55,11 @@ absl::StatusOr<std::shared_ptr<Index>> ShardStore::FindOrCreateIndex(IndexId id)
   return indexes_[id] = index;
 }
 
-std::vector<std::shared_ptr<Index>> ShardStore::indexes() const {
+std::map<IndexId, std::shared_ptr<Index>> ShardStore::indexes() const {
   const std::lock_guard lock(mutex_);
-  std::vector<std::shared_ptr<Index>> opened;
+  std::map<IndexId, std::shared_ptr<Index>> opened;
   for (const auto& [id, slot] : indexes_) {
-    if (slot.ok()) opened.push_back(*slot);
+    if (slot.ok()) opened[id] = *slot;
   }
   return opened;
 }
@@ -71,20 +71,26 @@ absl::Status ShardStore::health() const {
   return absl::OkStatus();
 }
 
-void ShardStore::MarkCommitted(int64_t seq, size_t record_bytes) {
-  committed_seq_ = std::max(committed_seq_.load(), seq);
+LogPosition ShardStore::committed() const {
+  const std::lock_guard lock(mutex_);
+  return committed_;
+}
+
+void ShardStore::MarkCommitted(LogPosition end, size_t record_bytes) {
+  const std::lock_guard lock(mutex_);
+  committed_ = end;
   unflushed_bytes_ += record_bytes;
 }
 
 absl::Status ShardStore::Flush() {
   const std::lock_guard lock(flush_mutex_);
   const size_t bytes = unflushed_bytes_;
-  const int64_t seq = committed_seq_;
-  for (const std::shared_ptr<Index>& index : indexes()) RETURN_IF_ERROR(index->Flush());
+  const LogPosition end = committed();
+  for (const auto& [id, index] : indexes()) RETURN_IF_ERROR(index->Flush());
   // An index that is damaged will need its part of the log once its files are restored.
-  if (seq > trimmed_seq_ && health().ok()) {
-    RETURN_IF_ERROR(log_.TrimThrough(seq));
-    trimmed_seq_ = seq;
+  if (end.seq > trimmed_seq_ && health().ok()) {
+    RETURN_IF_ERROR(log_.TrimThrough(end));
+    trimmed_seq_ = end.seq;
   }
   unflushed_bytes_ -= bytes;
   return absl::OkStatus();
@@ -106,6 +112,22 @@ absl::Status ShardStore::DropDeletedIndexes(const ClusterMap& map) {
     RETURN_IF_ERROR(log_.EraseManifest(id));
     Discard(FolderOf(id));
   }
+  return absl::OkStatus();
+}
+
+absl::Status ShardStore::Clear() {
+  const std::lock_guard flush_lock(flush_mutex_);
+  for (const auto& [id, index] : indexes()) index->Close();
+  // If this fails, the closed indexes can no longer flush, and the log must not be trimmed for
+  // them.
+  trimmed_seq_ = kHighest;
+  RETURN_IF_ERROR(log_.Clear());
+  Discard(folder_);
+  const std::lock_guard lock(mutex_);
+  indexes_.clear();
+  committed_ = {};
+  trimmed_seq_ = 0;
+  unflushed_bytes_ = 0;
   return absl::OkStatus();
 }
 

@@ -5,7 +5,6 @@
 #include <memory>
 #include <mutex>
 #include <string>
-#include <vector>
 
 #include "index/store/index.h"
 #include "node/shard_log.h"
@@ -29,20 +28,22 @@ class ShardStore {
   [[nodiscard]] absl::StatusOr<std::shared_ptr<Index>> FindIndex(IndexId id) const;
   [[nodiscard]] absl::StatusOr<std::shared_ptr<Index>> FindOrCreateIndex(IndexId id);
   // Those that opened.
-  [[nodiscard]] std::vector<std::shared_ptr<Index>> indexes() const;
+  [[nodiscard]] std::map<IndexId, std::shared_ptr<Index>> indexes() const;
   // The first damage found in any of them.
   [[nodiscard]] absl::Status health() const;
 
-  [[nodiscard]] int64_t committed_seq() const { return committed_seq_; }
+  [[nodiscard]] LogPosition committed() const;
   // How much of the log a restart would replay.
   [[nodiscard]] size_t unflushed_bytes() const { return unflushed_bytes_; }
-  // Call when every index has the writes up to `seq`, which ends a record.
-  void MarkCommitted(int64_t seq, size_t record_bytes);
+  // Call when every index has the writes up to `end`, which ends a record.
+  void MarkCommitted(LogPosition end, size_t record_bytes);
 
   // Flushes every index, and trims the log.
   [[nodiscard]] absl::Status Flush();
   // Removes the files of the indexes that `map` has deleted.
   [[nodiscard]] absl::Status DropDeletedIndexes(const ClusterMap& map);
+  // Removes everything, and leaves an empty shard.
+  [[nodiscard]] absl::Status Clear();
 
  private:
   using Slot = absl::StatusOr<std::shared_ptr<Index>>;
@@ -55,11 +56,12 @@ class ShardStore {
   const ShardId id_;
   const std::string folder_;
   ShardLog log_;
-  std::atomic<int64_t> committed_seq_ = 0;
+
   std::atomic<size_t> unflushed_bytes_ = 0;
   std::mutex flush_mutex_;  // Held for a whole Flush() or drop. Guards `trimmed_seq_`.
   int64_t trimmed_seq_ = 0;
-  mutable std::mutex mutex_;  // Guards `indexes_`.
+  mutable std::mutex mutex_;  // Guards the members below.
+  LogPosition committed_;
   std::map<IndexId, Slot> indexes_;
 };
 

@@ -1,6 +1,10 @@
 #include "node/shard_writer.h"
 
+#include <algorithm>
+
 #include "base/log.h"
+#include "cluster/rpc/wire_values.h"
+#include "node/maintenance.h"
 #include "node/write_group.h"
 
 namespace ordex {
@@ -8,8 +12,6 @@ namespace {
 
 // A group ends at this size, so that a huge request neither fills memory nor holds up the others.
 constexpr size_t kMaxGroupBytes = size_t{8} << 20;
-// Every write looks its id up in each segment.
-constexpr size_t kMaxSegments = 200;
 
 size_t SizeOf(const WriteRequest& request) {
   size_t bytes = 0;
@@ -19,89 +21,131 @@ size_t SizeOf(const WriteRequest& request) {
 
 }  // namespace
 
-Future<ShardWriter::Results> ShardWriter::Submit(IndexId index, const WriteRequest& request) {
+Future<ShardWriter::Results> ShardWriter::Submit(const ShardTarget& target,
+                                                 const WriteRequest& request, WriteTicket ticket) {
   const size_t bytes = SizeOf(request);
   const std::lock_guard lock(mutex_);
   if (queued_bytes_ > options_.max_queued_bytes) {
     return Future<Results>::Ready(
-        Error(Fault::kOverloaded, "shard {} has too many writes waiting", store_.id()));
+        Error(Fault::kOverloaded, "shard {} has too many writes waiting", shard_.store->id()));
   }
   queued_bytes_ += bytes;
-  Pending& pending = queue_.emplace_back(Pending{index, &request, bytes});
-  if (!std::exchange(running_, true)) threads_.Post([this] { RunGroup(); });
+  Pending& pending = queue_.emplace_back(Pending{target, &request, std::move(ticket), bytes});
+  if (!std::exchange(is_draining_, true)) Drain().Detach();
   return pending.promise.future();
 }
 
-void ShardWriter::RunGroup() {
-  std::unique_lock lock(mutex_);
-  std::deque<Pending> waiting = std::exchange(queue_, {});
-  lock.unlock();
+Future<Done> ShardWriter::Drain() {
+  for (bool has_more = true; has_more;) {
+    co_await ResumeOn(threads_);
+    std::unique_lock lock(mutex_);
+    std::deque<Pending> waiting = std::exchange(queue_, {});
+    lock.unlock();
+    const absl::Status status = co_await CommitGroup(waiting);
 
-  const absl::Status status = Commit(waiting);
-  std::vector<Pending> finished;
-  lock.lock();
-  for (Pending& pending : waiting) {
-    const size_t op_count = pending.request->ops.size();
-    if (!status.ok()) {
-      // What was decided in this group is in doubt. The rest was never tried.
-      for (size_t i = pending.committed; i < pending.results.size(); ++i)
-        pending.results[i] = {status};
-      pending.results.resize(op_count, {Reclassify(status, Fault::kUnavailable)});
+    // Groups are filled from the front, so the finished requests are the first ones.
+    const auto unfinished = std::ranges::find_if(waiting, [&status](const Pending& pending) {
+      return status.ok() && pending.results.size() < pending.request->ops.size();
+    });
+    if (unfinished != waiting.end()) unfinished->committed = unfinished->results.size();
+    lock.lock();
+    for (auto at = waiting.begin(); at != unfinished; ++at) queued_bytes_ -= at->bytes;
+    queue_.insert(queue_.begin(), std::make_move_iterator(unfinished),
+                  std::make_move_iterator(waiting.end()));
+    has_more = is_draining_ = !queue_.empty();
+    lock.unlock();
+    on_commit_();
+    for (auto at = waiting.begin(); at != unfinished; ++at) at->promise.Set(Conclude(*at, status));
+  }
+  co_return Done{};
+}
+
+ShardWriter::Results ShardWriter::Conclude(Pending& pending, const absl::Status& last_group) {
+  if (last_group.ok()) return std::move(pending.results);
+  const bool is_in_doubt = FaultOf(last_group) == Fault::kUnknownOutcome;
+  if (pending.committed > 0 || (is_in_doubt && !pending.results.empty())) {
+    return Error(Fault::kUnknownOutcome, "the write may or may not have been stored: {}",
+                 MessageOf(last_group));
+  }
+  return is_in_doubt ? Reclassify(last_group, Fault::kNotReady) : last_group;
+}
+
+Future<absl::Status> ShardWriter::CommitGroup(std::deque<Pending>& waiting) {
+  ShardStore& store = *shard_.store;
+  const AsyncMutex::Guard turn = co_await shard_.turn.Lock();
+  CO_RETURN_IF_ERROR(MakeRoom(store, options_));
+  // Even "conflict" and "no change" are answers about the latest state, so they need the lease.
+  const std::shared_ptr<Primary> primary = shard_.primary.Get();
+  if (primary == nullptr || !primary->CanServe()) co_return NotServing(store.id());
+  WriteGroup group(store, maps_, primary->term());
+  std::vector<Receipt> receipts = Fill(group, waiting);
+
+  if (group.record().has_changes()) {
+    const std::shared_ptr<const LogRecord> record =
+        group.record().Finish(group.record().last_change());
+    std::optional<Future<bool>> opened = primary->Open(store.committed(), record);
+    if (!opened) co_return NotServing(store.id());
+    Future<bool> replicated = *std::move(opened);
+    const absl::Status logged = store.log().Append(*record);
+    shard_.uncommitted = logged.ok() ? record : nullptr;
+    if (!logged.ok()) {
+      Log(Severity::kError, "shard {} cannot write its log: {}", store.id(), MessageOf(logged));
+      // Followers may have the record, so in this term no other may take its seq.
+      if (!maps_.Current()->copies.empty()) primary->Stop();
+      co_return Reclassify(logged, Fault::kUnknownOutcome);
     }
-    pending.committed = pending.results.size();
-    if (pending.committed < op_count) continue;
-    queued_bytes_ -= pending.bytes;
-    finished.push_back(std::move(pending));
+    const bool followers_have_it = co_await replicated;
+    if (!followers_have_it)
+      co_return Error(Fault::kUnknownOutcome, "shard {} changed its primary", store.id());
+    shard_.uncommitted.reset();
+    primary->Close(record->end);
+    group.Commit(*record);
+    shard_.last_write.Mark();
   }
-  // Groups are filled from the front, so the finished requests are the first ones.
-  const auto unfinished = waiting.begin() + static_cast<ptrdiff_t>(finished.size());
-  queue_.insert(queue_.begin(), std::make_move_iterator(unfinished),
-                std::make_move_iterator(waiting.end()));
-  running_ = !queue_.empty();
-  if (running_) threads_.Post([this] { RunGroup(); });
-  lock.unlock();
-
-  on_commit_();
-  for (Pending& pending : finished) pending.promise.Set(std::move(pending.results));
+  for (Receipt& receipt : receipts) shard_.receipts.Add(std::move(receipt));
+  co_return absl::OkStatus();
 }
 
-// When the background falls behind, the writer does its work and so slows down.
-absl::Status ShardWriter::MakeRoom() {
-  for (const std::shared_ptr<Index>& index : store_.indexes()) {
-    if (index->snapshot()->segments.size() > kMaxSegments) index->CompactTail(2);
-  }
-  if (store_.unflushed_bytes() < options_.flush_bytes * options_.stall_factor)
-    return absl::OkStatus();
-  return Reclassify(store_.Flush(), Fault::kUnavailable);
-}
-
-absl::Status ShardWriter::Commit(std::deque<Pending>& waiting) {
-  RETURN_IF_ERROR(MakeRoom());
-  WriteGroup group(store_, maps_, 1);
-  const auto is_full = [&group] { return group.record().bytes().size() >= kMaxGroupBytes; };
+std::vector<Receipt> ShardWriter::Fill(WriteGroup& group, std::deque<Pending>& waiting) {
+  std::vector<Receipt> receipts;
   for (Pending& pending : waiting) {
+    const std::string& id = pending.ticket.request_id;
     const std::vector<WriteOp>& ops = pending.request->ops;
-    pending.results.reserve(ops.size());
-    if (const absl::Status refusal = group.Select(pending.index, pending.request->policy);
-        !refusal.ok()) {
+    // Two attempts at one request: the second waits for the receipt of the first.
+    if (!id.empty() && std::ranges::find(receipts, id, &Receipt::request_id) != receipts.end())
+      break;
+    if (const absl::Status refusal = Admit(group, pending); !refusal.ok())
       pending.results.resize(ops.size(), {refusal});
-    }
-    while (pending.results.size() < ops.size() && !is_full()) {
+
+    const size_t first = pending.results.size();
+    pending.results.reserve(ops.size());
+    while (pending.results.size() < ops.size() && group.record().size() < kMaxGroupBytes) {
       pending.results.push_back(group.Add(ops[pending.results.size()]));
     }
-    if (is_full()) break;
+    if (!id.empty() && pending.results.size() > first) {
+      receipts.push_back({id, static_cast<uint32_t>(first),
+                          EncodeResults(std::span(pending.results).subspan(first))});
+      group.record().Add(receipts.back());
+    }
+    if (group.record().size() >= kMaxGroupBytes) break;
   }
-  if (group.record().empty()) return absl::OkStatus();
+  return receipts;
+}
 
-  if (const absl::Status logged =
-          store_.log().Append(group.record().first_seq(), group.record().bytes());
-      !logged.ok()) {
-    Log(Severity::kError, "shard {} cannot write its log: {}", store_.id(), MessageOf(logged));
-    return Error(Fault::kUnknownOutcome, "the write may or may not have been stored: {}",
-                 MessageOf(logged));
+// Skips the ops that an earlier attempt applied. An error is for all the others.
+absl::Status ShardWriter::Admit(WriteGroup& group, Pending& pending) {
+  if (const WriteTicket& ticket = pending.ticket;
+      !ticket.request_id.empty() && pending.committed == 0) {
+    pending.results = shard_.receipts.Find(ticket.request_id);
+    pending.committed = pending.results.size();
+    if (ticket.in_doubt_since && !shard_.receipts.ReachBackTo(*ticket.in_doubt_since)) {
+      return Error(Fault::kUnknownOutcome,
+                   "the write may or may not have been stored: shard {} restarted during it",
+                   shard_.store->id());
+    }
   }
-  group.Commit();
-  return absl::OkStatus();
+  RETURN_IF_ERROR(CheckPlan(pending.target, *maps_.Current(), false));
+  return group.Select(pending.target.index, pending.request->policy);
 }
 
 }  // namespace ordex

@@ -21,8 +21,15 @@ absl::Status WriteGroup::Select(IndexId index, const WritePolicy& policy) {
   index_ = index;
   const auto extend =
       [this](std::span<const FieldSpec> fields) -> absl::StatusOr<std::shared_ptr<const Schema>> {
-    RETURN_IF_ERROR(
-        maps_.Update([&](ClusterMap& map) { return ExtendMapping(index_, fields, map); }));
+    RETURN_IF_ERROR(store_failure_);
+    const absl::Status stored =
+        maps_.Update([&](ClusterMap& map) { return ExtendMapping(index_, fields, map); });
+    if (!stored.ok() &&
+        (FaultOf(stored) == Fault::kUnavailable || FaultOf(stored) == Fault::kUnknownOutcome)) {
+      return store_failure_ = Error(Fault::kUnavailable, "its new fields cannot be mapped now: {}",
+                                    MessageOf(stored));
+    }
+    RETURN_IF_ERROR(stored);
     ASSIGN_OR_RETURN(const IndexEntry extended, LatestEntry(maps_, index_));
     return extended.schema;
   };

@@ -15,25 +15,30 @@ namespace ordex {
 class WriteGroup {
  public:
   WriteGroup(ShardStore& store, MapStore& maps, int64_t term)
-      : maps_(maps), batches_(store), term_(term), next_seq_(store.committed_seq() + 1) {}
+      : maps_(maps),
+        batches_(store),
+        record_(store.committed().seq),
+        term_(term),
+        next_seq_(store.committed().seq + 1) {}
 
   // Says which index the following writes are for, and under what policy.
   [[nodiscard]] absl::Status Select(IndexId index, const WritePolicy& policy);
   [[nodiscard]] WriteResult Add(const WriteOp& op);
 
-  [[nodiscard]] const LogRecord& record() const { return record_; }
-  // Requires: record() is not empty, and is durable.
-  void Commit() { batches_.Commit(record_.last_seq(), record_.bytes().size()); }
+  [[nodiscard]] LogRecordBuilder& record() { return record_; }
+  // Requires: `finished` came from record(), and is on every copy.
+  void Commit(const LogRecord& finished) { batches_.Commit(finished.end, finished.bytes.size()); }
 
  private:
   absl::Status Decide(const WriteOp& op, WriteResult& result);
 
   MapStore& maps_;
   IndexBatches batches_;
-  LogRecord record_;
+  LogRecordBuilder record_;
   int64_t term_;
   int64_t next_seq_;
 
+  absl::Status store_failure_;  // So that a group waits for a silent etcd only once.
   IndexId index_ = 0;
   Batch* batch_ = nullptr;
   SourceEditor::Context context_;

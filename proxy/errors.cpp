@@ -30,6 +30,7 @@ Shape ShapeOf(Fault fault) {
     case Fault::kTooLarge: return {413, "content_too_long_exception"};
     case Fault::kOverloaded: return {429, "rejected_execution_exception"};
     case Fault::kUnavailable:
+    case Fault::kNotReady:
     case Fault::kStaleMap: return {503, "unavailable_shards_exception"};
     // Not 502 to 504, which the official clients repeat by themselves, even for writes.
     case Fault::kUnknownOutcome: return {500, "unknown_outcome_exception"};

@@ -41,7 +41,8 @@ Future<absl::StatusOr<std::optional<StoredOrder>>> GetOrder(const Services& serv
     request.keys.push_back({has_merchants ? routing : "", id});
     const ShardId home = has_merchants ? HomeOfOrder(index.map(), routing, id)
                                        : HomeOfDocument(index.map(), routing, id);
-    CO_ASSIGN_OR_RETURN(found, co_await services.shards.Get(index.TargetOn(home), request));
+    auto get = services.shards.Get(index.TargetOn(home), request);
+    CO_ASSIGN_OR_RETURN(found, co_await get);
   }
   std::erase_if(found, [](const StoredOrder& order) { return order.deleted; });
   if (found.size() > 1) co_return AmbiguousId(id);

@@ -88,9 +88,12 @@ Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const I
       search.size == 0 ? 0 : search.offset + search.size + 1;  // One more shows if there are more.
 
   std::vector<Future<absl::StatusOr<ShardHits>>> searches;
-  for (const ShardId shard : ShardsFor(index, search)) {
-    searches.push_back(services.shards.Search(index.TargetOn(shard), request));
-  }
+  const std::vector<ShardId> targets = ShardsFor(index, search);
+  const Span known_page =
+      targets.size() == 1 ? Span{search.offset, search.offset + search.size} : Span();
+  searches.reserve(targets.size());
+  for (const ShardId shard : targets)
+    searches.push_back(services.shards.Search(index.TargetOn(shard), request, known_page));
   auto searched = Gather(std::move(searches));
   CO_ASSIGN_OR_RETURN(std::vector<ShardHits> shards, co_await searched);
   if (CountItems(shards) > kMaxItemsOnEventLoop) co_await ResumeOn(services.workers);

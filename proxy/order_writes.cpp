@@ -10,10 +10,9 @@
 namespace ordex {
 namespace {
 
-constexpr int kMaxPlans = 8;
-
 Future<absl::Status> EnsureIndex(const Services& services, const Caller& caller,
                                  const OrderWrites& writes) {
+  CO_RETURN_IF_ERROR(co_await LookForIndex(services, writes.index));
   if (services.maps.Current()->FindIndex(writes.index) != nullptr) co_return absl::OkStatus();
   const bool stores_anything = std::ranges::any_of(writes.ops, [](const WriteOp& op) {
     return op.kind == WriteOp::Kind::kPut || !op.upsert.empty() || op.precondition.sets_version();
@@ -46,6 +45,11 @@ Future<Done> Send(const Services& services, const IndexView& index, const OrderW
   for (size_t i = 0; i < writes.ops.size(); ++i) {
     if (!is_pending[i]) continue;
     const WriteOp& op = writes.ops[i];
+    if (index.map().fences.contains(op.merchant)) {
+      results[i].status =
+          Error(Fault::kStaleMap, "the merchant {} is being placed", Quoted(op.merchant));
+      continue;
+    }
     ShardWrites& shard =
         by_shard[index.schema().is_order_index() ? HomeOfOrder(index.map(), op.merchant, op.id)
                                                  : HomeOfDocument(index.map(), op.merchant, op.id)];
@@ -88,6 +92,7 @@ Future<absl::StatusOr<std::vector<WriteResult>>> WriteOrders(const Services& ser
   for (int plan = 1; plan < kMaxPlans &&
                      std::find(is_pending.begin(), is_pending.end(), true) != is_pending.end();
        ++plan) {
+    co_await PauseBeforePlan(services, plan + 1);
     const std::shared_ptr<const ClusterMap> map = services.maps.Current();
     const absl::StatusOr<IndexView> index = IndexView::Open(*map, writes.index, caller);
     // The ops were addressed for that very index, and not for another of its name.

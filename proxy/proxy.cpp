@@ -5,12 +5,11 @@
 #include "base/json_pretty.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "index/schema/definition.h"
 #include "proxy/errors.h"
 
 namespace ordex {
 namespace {
-
-constexpr int kMaxPlans = 8;
 
 absl::Status Authorize(const Caller& caller, Access access) {
   if (access == Access::kRead) return caller.CheckScope(Scope::kRead);
@@ -69,10 +68,12 @@ Reply Proxy::Dispatch(HttpExchange& exchange, const Target& target) const {
   const bool is_open = match.ok() && match->route->access == Access::kOpen;
   // The caller points into this version of the map.
   const std::shared_ptr<const ClusterMap> key_map = services_.maps.Current();
-  CO_ASSIGN_OR_RETURN(
-      const Caller caller,
+  const absl::StatusOr<Caller> identified =
       is_open ? Caller::Anonymous()
-              : Caller::Authenticate(request.Header("Authorization"), *key_map, admin_digest_));
+              : Caller::Authenticate(request.Header("Authorization"), *key_map, admin_digest_);
+  if (!identified.ok() && key_map->version == 0 && !request.Header("Authorization").empty())
+    co_return NoMapYet();
+  CO_ASSIGN_OR_RETURN(const Caller caller, identified);
   CO_RETURN_IF_ERROR(match.status());
   const Route& route = *match->route;
   CO_RETURN_IF_ERROR(Authorize(caller, route.access));
@@ -80,8 +81,24 @@ Reply Proxy::Dispatch(HttpExchange& exchange, const Target& target) const {
   CO_RETURN_IF_ERROR(RouteTable::CheckParameters(route, target));
   if (request.body.size() > kMaxBytesOnEventLoop) co_await ResumeOn(services_.workers);
 
+  if (route.access == Access::kRead) {
+    const std::string_view index =
+        route.pattern.starts_with("/v1/") ? kOrdersIndex : match->path[0];
+    CO_RETURN_IF_ERROR(co_await LookForIndex(services_, index));
+  }
   for (int plan = 1;; ++plan) {
+    if (plan > 1) co_await PauseBeforePlan(services_, plan);
     const std::shared_ptr<const ClusterMap> map = services_.maps.Current();
+    if (map->hot_slots.empty() &&
+        (route.access == Access::kRead || route.access == Access::kWrite)) {
+      co_return map->version == 0
+          ? NoMapYet()
+          : Error(Fault::kUnavailable,
+                  "there is no hot cluster yet; add one with `ordex admin cluster add`");
+    }
+    if (plan > 1)
+      CO_RETURN_IF_ERROR(
+          Caller::Authenticate(request.Header("Authorization"), *map, admin_digest_).status());
     const Call call{services_, *map, caller, request, target, match->path};
     absl::StatusOr<HttpResponse> reply = co_await route.handler(call);
     if (reply.ok() || FaultOf(reply.status()) != Fault::kStaleMap || plan == kMaxPlans)

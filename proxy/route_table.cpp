@@ -25,8 +25,9 @@ bool HasWord(std::string_view words, std::string_view word) {
 std::vector<Route> AllRoutes() {
   std::vector<Route> routes;
   for (const std::span<const Route> api :
-       {ListRoutes(), OrderRoutes(), ImportRoutes(), HealthRoutes(), KeyRoutes(), SearchRoutes(),
-        BulkRoutes(), DocumentRoutes(), IndexRoutes()}) {
+       {ListRoutes(), OrderRoutes(), ImportRoutes(), HealthRoutes(), KeyRoutes(), ClusterRoutes(),
+        MerchantRoutes(), StatusRoutes(), SearchRoutes(), BulkRoutes(), DocumentRoutes(),
+        IndexRoutes()}) {
     routes.insert(routes.end(), api.begin(), api.end());
   }
   return routes;

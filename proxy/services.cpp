@@ -7,4 +7,15 @@ Future<absl::Status> UpdateMap(const Services& services, MapStore::Edit edit) {
   co_return services.maps.Update(edit);
 }
 
+Future<Done> PauseBeforePlan(const Services& services, int plan) {
+  return plan <= 2 ? Future<Done>::Ready({}) : services.timers.Sleep(std::chrono::milliseconds(50));
+}
+
+Future<absl::Status> LookForIndex(const Services& services, std::string_view name) {
+  if (!services.is_cluster || services.maps.Current()->FindIndex(name) != nullptr)
+    co_return absl::OkStatus();
+  co_await ResumeOn(services.workers);
+  co_return services.maps.Refresh();
+}
+
 }  // namespace ordex

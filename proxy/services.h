@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/future.h"
+#include "base/network.h"
 #include "cluster/map_store.h"
 #include "cluster/shard_client.h"
 
@@ -11,10 +11,24 @@ struct Services {
   MapStore& maps;
   ShardClient& shards;
   Executor& workers;  // For what would hold up an event loop: long parsing, and changing the map.
+  EventLoop& timers;
+  bool is_cluster = false;  // False in `ordex serve`.
 };
+
+// A request that meets a stale map is planned again, up to kMaxPlans times over about two seconds.
+inline constexpr int kMaxPlans = 40;
+Future<Done> PauseBeforePlan(const Services& services, int plan);
+
+[[nodiscard]] inline absl::Status NoMapYet() {
+  return Error(Fault::kUnavailable, "this proxy has not reached etcd yet");
+}
 
 // MapStore::Update(), off the calling thread.
 Future<absl::Status> UpdateMap(const Services& services, MapStore::Edit edit);
+
+// Call before saying that an index does not exist: another proxy may have just created it, and
+// acknowledged a write to it. Afterwards Current() has the index if there is one.
+Future<absl::Status> LookForIndex(const Services& services, std::string_view name);
 
 // Work on more bytes than this moves to `workers`. It is about half a millisecond's worth.
 inline constexpr size_t kMaxBytesOnEventLoop = size_t{256} << 10;

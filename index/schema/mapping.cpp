@@ -77,7 +77,7 @@ class MappingEditor {
     if (existing.is_dynamic && existing.type == FieldType::kLong &&
         wanted.type == FieldType::kDouble) {
       existing.type = FieldType::kDouble;
-      mapping_.version = mapping_.retyped_version = next_version_;
+      mapping_.version = next_version_;
     }
     return absl::OkStatus();
   }
@@ -122,7 +122,7 @@ absl::Status AddFields(std::span<const FieldSpec> fields, Mapping& mapping) {
 std::string EncodeMapping(const Mapping& mapping) {
   pb::Mapping stored;
   stored.set_version(mapping.version);
-  stored.set_retyped_version(mapping.retyped_version);
+
   stored.set_merchant_field(mapping.merchant_field);
   stored.set_time_field(mapping.time_field);
   stored.set_id_field(mapping.id_field);
@@ -146,7 +146,7 @@ absl::StatusOr<Mapping> DecodeMapping(std::string_view bytes) {
     return Error(Fault::kDamaged, "a stored mapping cannot be read");
   }
   Mapping mapping{.version = stored.version(),
-                  .retyped_version = stored.retyped_version(),
+
                   .merchant_field = stored.merchant_field(),
                   .time_field = stored.time_field(),
                   .id_field = stored.id_field()};

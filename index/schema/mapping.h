@@ -52,7 +52,7 @@ struct FieldSpec {
 // How an index reads its documents. Fields are only ever appended, parents first.
 struct Mapping {
   uint64_t version = 1;
-  uint64_t retyped_version = 0;  // The last version in which a field widened.
+
   std::vector<FieldSpec> fields;
   // Both are set in an order index, and neither in a plain one.
   std::string merchant_field;

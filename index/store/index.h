@@ -59,8 +59,8 @@ class Index {
 
   const SegmentFolder folder_;
   const ManifestSaver save_;
-  Published<Snapshot> snapshot_;
-  Published<absl::Status> damage_;
+  Published<const Snapshot> snapshot_;
+  Published<const absl::Status> damage_;
   std::atomic<bool> is_damaged_ = false;
   std::atomic<bool> is_closed_ = false;
   std::atomic<int64_t> durable_seq_;

@@ -9,5 +9,15 @@ namespace ordex {
 
 [[nodiscard]] std::span<const Route> HealthRoutes();
 [[nodiscard]] std::span<const Route> KeyRoutes();
+[[nodiscard]] std::span<const Route> ClusterRoutes();
+[[nodiscard]] std::span<const Route> MerchantRoutes();
+[[nodiscard]] std::span<const Route> StatusRoutes();
+
+// The node that serves the shard: "local" in `ordex serve`, and empty before it is placed.
+[[nodiscard]] inline std::string PrimaryName(const Call& call, ShardId shard) {
+  const auto found = call.map.copies.find(shard);
+  if (found != call.map.copies.end()) return found->second.primary.node;
+  return call.services.is_cluster ? "" : "local";
+}
 
 }  // namespace ordex

@@ -106,6 +106,7 @@ Reply RevokeKey(const Call& call) {
   auto update = UpdateMap(call.services, [id](ClusterMap& map) {
     const size_t count =
         std::erase_if(map.keys, [id](const auto& entry) { return entry.second.id == id; });
+    map.epoch = map.version;  // A proxy that is cut off from etcd then learns of it from a node.
     return count > 0 ? absl::OkStatus() : Error(Fault::kNotFound, "no key has that id");
   });
   CO_RETURN_IF_ERROR(co_await update);

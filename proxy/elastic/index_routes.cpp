@@ -102,8 +102,8 @@ Reply Refresh(const Call& call) {
 Reply Flush(const Call& call) {
   CO_ASSIGN_OR_RETURN(const std::vector<ShardId> shards, ShardsOf(call));
   for (const ShardId shard : shards) {
-    const ShardTarget target{.shard = shard, .map_version = call.map.version};
-    CO_RETURN_IF_ERROR(co_await call.services.shards.Flush(target));
+    auto flush = call.services.shards.Flush({.shard = shard, .map_version = call.map.version});
+    CO_RETURN_IF_ERROR(co_await flush);
   }
   co_return ShardsResponse(shards.size());
 }

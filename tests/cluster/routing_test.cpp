@@ -11,8 +11,8 @@ namespace {
 
 ClusterMap HotAndDedicated() {
   ClusterMap map;
-  EXPECT_TRUE(AddCluster("hot", Tier::kHot, 4, map).ok());
-  EXPECT_TRUE(AddCluster("big", Tier::kDedicated, 8, map).ok());
+  EXPECT_TRUE(AddCluster("hot", Tier::kHot, 4, 0, map).ok());
+  EXPECT_TRUE(AddCluster("big", Tier::kDedicated, 8, 0, map).ok());
   map.placements["whale"] = map.clusters["big"].shards;
   return map;
 }

@@ -117,7 +117,7 @@ TEST_F(ProcessTest, SigtermFinishesARequestThatIsStillArriving) {
   const auto talk = [&]() -> Future<absl::StatusOr<std::string>> {
     co_await ResumeOn(loop);
     CO_ASSIGN_OR_RETURN(const auto socket,
-                        co_await Socket::Connect(loop, address_, std::chrono::minutes(1)));
+                        co_await Socket::Connect(loop, address_, nullptr, std::chrono::minutes(1)));
     const std::string head = fmt::format(
         "PUT /v1/merchants/a/orders/1 HTTP/1.1\r\nAuthorization: Bearer {}\r\n"
         "Expect: 100-continue\r\nContent-Length: {}\r\n\r\n",

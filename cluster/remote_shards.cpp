@@ -1,0 +1,205 @@
+#include "cluster/remote_shards.h"
+
+#include "base/crypto.h"
+#include "cluster/rpc/wire_search.h"
+
+namespace ordex {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto kCallTimeout = 60s;
+// How long a call looks for a primary. Both outlast a failover.
+constexpr auto kReadPatience = 5s;
+constexpr auto kWritePatience = 10s;
+constexpr auto kRetryPause = 40ms;
+
+std::string PrimaryOf(const ClusterMap& map, ShardId shard) {
+  const auto found = map.copies.find(shard);
+  return found == map.copies.end() ? "" : found->second.primary.node;
+}
+
+absl::Status Unreachable(ShardId shard, const absl::Status& cause) {
+  return Error(Fault::kUnavailable, "shard {} is unavailable: {}", shard, MessageOf(cause));
+}
+
+bool IsUnanswered(const absl::Status& status) {
+  return FaultOf(status) == Fault::kNotReady || FaultOf(status) == Fault::kUnknownOutcome;
+}
+
+class RemoteHitReader final : public HitReader {
+ public:
+  RemoteHitReader(RpcClient& client, std::string node, uint64_t pin, std::vector<StoredOrder> page)
+      : client_(client), node_(std::move(node)), pin_(pin), page_(std::move(page)) {}
+  RemoteHitReader(const RemoteHitReader&) = delete;
+  RemoteHitReader& operator=(const RemoteHitReader&) = delete;
+  ~RemoteHitReader() override {
+    if (pin_ != 0) Fetch({}, false).Detach();
+  }
+
+  Future<absl::StatusOr<std::vector<StoredOrder>>> Read(Span hits, bool with_source) override {
+    if (pin_ == 0 || hits.empty()) co_return std::move(page_);
+    absl::StatusOr<wire::Orders> orders =
+        ParseWire<wire::Orders>(co_await Fetch(hits, with_source));
+    if (orders.ok()) co_return FromWire(*orders);
+    // The snapshot went with its node, so the search has to start over.
+    co_return IsUnanswered(orders.status()) ? Reclassify(orders.status(), Fault::kStaleMap)
+                                            : orders.status();
+  }
+
+ private:
+  Future<absl::StatusOr<std::string>> Fetch(Span hits, bool with_source) {
+    wire::FetchRequest request;
+    request.set_pin(std::exchange(pin_, 0));
+    request.set_begin(hits.begin);
+    request.set_end(hits.end);
+    request.set_with_source(with_source);
+    return client_.Call(node_, Method::kFetch, request.SerializeAsString(), {kCallTimeout});
+  }
+
+  RpcClient& client_;
+  std::string node_;
+  uint64_t pin_;
+  std::vector<StoredOrder> page_;
+};
+
+template <typename Message>
+auto Unchanging(const Message& message) {
+  return
+      [&message](std::optional<std::chrono::milliseconds>) { return message.SerializeAsString(); };
+}
+
+}  // namespace
+
+RemoteShards::RemoteShards(MapStore& maps, const PeerIdentity& identity)
+    : maps_(maps), request_prefix_(RandomHex(8)), writer_(identity) {
+  for (unsigned i = 0; i < (CoreCount() + 1) / 2; ++i)
+    readers_.push_back(std::make_unique<RpcClient>(identity));
+}
+
+Future<absl::StatusOr<RemoteShards::Answer>> RemoteShards::CallPrimary(RpcClient& client,
+                                                                       ShardId shard, Method method,
+                                                                       Encoder encode) {
+  const bool is_write = method == Method::kWrite;
+  const Clock::time_point start = Clock::now();
+  bool in_doubt = false;
+  absl::Status failure;
+  for (int attempt = 0; Clock::now() - start < (is_write ? kWritePatience : kReadPatience);
+       ++attempt) {
+    if (attempt > 1) co_await client.loop().Sleep(kRetryPause);
+    Answer answer{.node = PrimaryOf(*maps_.Current(), shard)};
+    if (answer.node.empty()) {
+      failure = Error(Fault::kNotReady, "no node of its cluster has been started");
+      continue;
+    }
+    const auto age = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - start);
+    auto call = client.Call(
+        answer.node, method, encode(in_doubt ? std::optional(age) : std::nullopt),
+        {kCallTimeout,
+         [this, shard, node = answer.node] { return PrimaryOf(*maps_.Current(), shard) != node; }});
+    absl::StatusOr<std::string> reply = co_await call;
+    if (reply.ok()) {
+      answer.payload = *std::move(reply);
+      co_return answer;
+    }
+    failure = reply.status();
+    in_doubt |= is_write && FaultOf(failure) == Fault::kUnknownOutcome;
+    // Either side may have missed a change, if it is cut off from the store.
+    if (FaultOf(failure) == Fault::kStaleMap || FaultOf(failure) == Fault::kNotReady)
+      co_await client.ExchangeMaps(answer.node, maps_);
+    if (!IsUnanswered(failure) && !in_doubt) co_return failure;
+    AskBackupsForMap(client, shard, attempt);
+  }
+  if (!in_doubt) co_return Unreachable(shard, failure);
+  co_return Error(Fault::kUnknownOutcome,
+                  "the write may or may not have been stored on shard {}: {}", shard,
+                  MessageOf(failure));
+}
+
+// A backup knows of its own promotion, even if this proxy cannot read the store.
+void RemoteShards::AskBackupsForMap(RpcClient& client, ShardId shard, int attempt) {
+  constexpr int kAttemptsBetweenAsking = 8;
+  const std::shared_ptr<const ClusterMap> map = maps_.Current();
+  const auto found = map->copies.find(shard);
+  if (attempt % kAttemptsBetweenAsking != 0 || found == map->copies.end()) return;
+  for (const Copy& copy : found->second.in_sync) {
+    if (copy != found->second.primary) client.ExchangeMaps(copy.node, maps_).Detach();
+  }
+}
+
+Future<absl::StatusOr<std::vector<WriteResult>>> RemoteShards::Write(ShardTarget target,
+                                                                     const WriteRequest& request) {
+  wire::WriteRequest message;
+  ToWire(target, *message.mutable_target());
+  ToWire(request, message);
+  message.set_request_id(fmt::format("{}{:x}", request_prefix_, next_request_++));
+  auto call = CallPrimary(writer_, target.shard, Method::kWrite,
+                          [&message](std::optional<std::chrono::milliseconds> in_doubt_for) {
+                            if (in_doubt_for) message.set_in_doubt_millis(in_doubt_for->count());
+                            return message.SerializeAsString();
+                          });
+  CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
+  CO_ASSIGN_OR_RETURN(std::vector<WriteResult> results, DecodeResults(answer.payload));
+  const absl::Status& last = results.back().status;
+  if (!last.ok() && FaultOf(last) == Fault::kStaleMap)
+    co_await writer_.ExchangeMaps(answer.node, maps_);
+  co_return results;
+}
+
+Future<absl::StatusOr<std::vector<StoredOrder>>> RemoteShards::Get(ShardTarget target,
+                                                                   const GetRequest& request) {
+  wire::GetRequest message;
+  ToWire(target, *message.mutable_target());
+  ToWire(request, message);
+  auto call = CallPrimary(NextReader(), target.shard, Method::kGet, Unchanging(message));
+  CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
+  CO_ASSIGN_OR_RETURN(wire::Orders orders, ParseWire<wire::Orders>(answer.payload));
+  co_return FromWire(orders);
+}
+
+Future<absl::StatusOr<ShardHits>> RemoteShards::Search(ShardTarget target,
+                                                       const SearchRequest& request, Span page) {
+  wire::SearchRequest message;
+  ToWire(target, *message.mutable_target());
+  ToWire(request, message);
+  message.set_page_begin(page.begin);
+  message.set_page_end(page.end);
+  RpcClient& client = NextReader();
+  auto call = CallPrimary(client, target.shard, Method::kSearch, Unchanging(message));
+  CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
+  CO_ASSIGN_OR_RETURN(wire::SearchReply reply, ParseWire<wire::SearchReply>(answer.payload));
+  ShardHits hits = FromWire(std::as_const(reply));
+  hits.reader = std::make_unique<RemoteHitReader>(client, answer.node, reply.pin(),
+                                                  FromWire(*reply.mutable_page()));
+  co_return hits;
+}
+
+Future<absl::StatusOr<ShardFacts>> RemoteShards::Describe(ShardTarget target,
+                                                          const DescribeRequest& request) {
+  wire::DescribeRequest message;
+  ToWire(target, *message.mutable_target());
+  message.set_node(request.node);
+  message.set_merchant(request.merchant);
+  message.set_with_digest(request.with_digest);
+  const std::string node =
+      request.node.empty() ? PrimaryOf(*maps_.Current(), target.shard) : request.node;
+  if (node.empty()) co_return Error(Fault::kUnavailable, "shard {} has no node yet", target.shard);
+  RpcClient& client = NextReader();
+  if (!request.merchant.empty()) co_await client.ExchangeMaps(node, maps_);
+  auto call = client.Call(node, Method::kDescribe, message.SerializeAsString(), {kCallTimeout});
+  const absl::StatusOr<wire::ShardFacts> facts = ParseWire<wire::ShardFacts>(co_await call);
+  if (!facts.ok()) co_return Reclassify(facts.status(), Fault::kUnavailable);
+  const ShardFacts described{facts->orders(), facts->seq(), facts->has_merchant(), facts->digest()};
+  co_return described;
+}
+
+Future<absl::Status> RemoteShards::Flush(ShardTarget target) {
+  wire::Target message;
+  ToWire(target, message);
+  auto call = CallPrimary(writer_, target.shard, Method::kFlush, Unchanging(message));
+  const absl::StatusOr<Answer> answer = co_await call;
+  co_return answer.status();
+}
+
+}  // namespace ordex

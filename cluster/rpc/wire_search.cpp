@@ -1,0 +1,234 @@
+#include "cluster/rpc/wire_search.h"
+
+#include <cmath>
+
+namespace ordex {
+namespace {
+
+template <typename Message>
+using Repeated = google::protobuf::RepeatedPtrField<Message>;
+
+void ToWire(ColumnRef column, wire::Column& out) {
+  out.set_id(column.id);
+  out.set_kind(static_cast<uint32_t>(column.kind));
+}
+
+ColumnRef FromWire(const wire::Column& in) { return {in.id(), static_cast<ValueKind>(in.kind())}; }
+
+void ToWire(const Value& value, wire::Value& out) {
+  if (const auto* number = std::get_if<int64_t>(&value)) out.set_number(*number);
+  if (const auto* term = std::get_if<std::string>(&value)) out.set_term(*term);
+}
+
+Value FromWire(const wire::Value& in) {
+  if (in.has_number()) return in.number();
+  return in.has_term() ? Value(in.term()) : Value();
+}
+
+void ToWire(const SortValues& values, wire::Values& out) {
+  for (const Value& value : values) ToWire(value, *out.add_values());
+}
+
+SortValues FromWire(const wire::Values& in) {
+  SortValues values;
+  for (const wire::Value& value : in.values()) values.push_back(FromWire(value));
+  return values;
+}
+
+struct QueryWriter {
+  wire::Query& out;
+
+  void Leaf(wire::Query::Kind kind, ColumnRef column, std::span<const std::string> terms,
+            std::span<const int64_t> numbers = {}) const {
+    out.set_kind(kind);
+    ToWire(column, *out.mutable_column());
+    out.mutable_terms()->Assign(terms.begin(), terms.end());
+    out.mutable_numbers()->Assign(numbers.begin(), numbers.end());
+  }
+
+  void operator()(const BoolQuery& query) const {
+    for (const Query& clause : query.must) std::visit(QueryWriter{*out.add_must()}, clause.node);
+    for (const Query& clause : query.must_not)
+      std::visit(QueryWriter{*out.add_must_not()}, clause.node);
+    for (const Query& clause : query.should)
+      std::visit(QueryWriter{*out.add_should()}, clause.node);
+    out.set_min_should(query.min_should);
+  }
+  void operator()(const NumberRangeQuery& query) const {
+    Leaf(wire::Query::NUMBER_RANGE, query.column, {}, {{query.low, query.high}});
+  }
+  void operator()(const NumbersQuery& query) const {
+    Leaf(wire::Query::NUMBERS, query.column, {}, query.numbers);
+  }
+  void operator()(const TermRangeQuery& query) const {
+    Leaf(wire::Query::TERM_RANGE, query.column, std::array{query.begin, query.end});
+  }
+  void operator()(const TermsQuery& query) const {
+    Leaf(wire::Query::TERMS, query.column, query.terms);
+  }
+  void operator()(const ExistsQuery& query) const { Leaf(wire::Query::EXISTS, query.column, {}); }
+  void operator()(const PhraseQuery& query) const {
+    Leaf(wire::Query::PHRASE, query.column, query.tokens);
+  }
+  void operator()(const PatternQuery& query) const {
+    Leaf(wire::Query::PATTERN, query.column, {&query.pattern->text(), 1});
+    out.set_pattern_kind(static_cast<uint32_t>(query.pattern->kind()));
+  }
+};
+
+absl::StatusOr<Query> FromWire(const wire::Query& in) {
+  const ColumnRef column = FromWire(in.column());
+  std::vector<std::string> terms(in.terms().begin(), in.terms().end());
+  switch (in.kind()) {
+    case wire::Query::NUMBER_RANGE:
+      return Query{NumberRangeQuery{column, in.numbers().at(0), in.numbers().at(1)}};
+    case wire::Query::NUMBERS:
+      return Query{NumbersQuery{column, {in.numbers().begin(), in.numbers().end()}}};
+    case wire::Query::TERM_RANGE: return Query{TermRangeQuery{column, terms.at(0), terms.at(1)}};
+    case wire::Query::TERMS: return Query{TermsQuery{column, std::move(terms)}};
+    case wire::Query::EXISTS: return Query{ExistsQuery{column}};
+    case wire::Query::PHRASE: return Query{PhraseQuery{column, std::move(terms)}};
+    case wire::Query::PATTERN: {
+      ASSIGN_OR_RETURN(
+          auto pattern,
+          TermPattern::Compile(static_cast<TermPattern::Kind>(in.pattern_kind()), terms.at(0)));
+      return Query{PatternQuery{column, std::move(pattern)}};
+    }
+    case wire::Query::BOOL: break;
+    default: return BadArgument("this node is too old for that kind of query");
+  }
+  BoolQuery query{.min_should = in.min_should()};
+  for (const auto& [from, into] :
+       {std::pair(&in.must(), &query.must), std::pair(&in.must_not(), &query.must_not),
+        std::pair(&in.should(), &query.should)}) {
+    for (const wire::Query& clause : *from) {
+      ASSIGN_OR_RETURN(into->emplace_back(), FromWire(clause));
+    }
+  }
+  return Query{std::move(query)};
+}
+
+void ToWire(const std::vector<Aggregation>& aggregations, Repeated<wire::Aggregation>& list) {
+  for (const Aggregation& aggregation : aggregations) {
+    wire::Aggregation& out = *list.Add();
+    out.set_kind(static_cast<uint32_t>(aggregation.kind));
+    ToWire(aggregation.column, *out.mutable_column());
+    ToWire(aggregation.missing, *out.mutable_missing());
+    out.set_unit(static_cast<uint32_t>(aggregation.rounding.unit));
+    out.set_fixed_millis(aggregation.rounding.fixed_millis);
+    out.set_zone(aggregation.rounding.zone.name());
+    ToWire(aggregation.children, *out.mutable_children());
+  }
+}
+
+absl::StatusOr<std::vector<Aggregation>> FromWire(const Repeated<wire::Aggregation>& list) {
+  std::vector<Aggregation> aggregations;
+  for (const wire::Aggregation& in : list) {
+    Aggregation aggregation{
+        .kind = static_cast<Aggregation::Kind>(in.kind()),
+        .column = FromWire(in.column()),
+        .missing = FromWire(in.missing()),
+        .rounding = {static_cast<DateRounding::Unit>(in.unit()), in.fixed_millis()}};
+    if (!absl::LoadTimeZone(in.zone(), &aggregation.rounding.zone))
+      return BadArgument("a node lacks the time zone {}", in.zone());
+    ASSIGN_OR_RETURN(aggregation.children, FromWire(in.children()));
+    aggregations.push_back(std::move(aggregation));
+  }
+  return aggregations;
+}
+
+void ToWire(const std::vector<Aggregate>& aggregates, Repeated<wire::Aggregate>& list) {
+  for (const Aggregate& aggregate : aggregates) {
+    wire::Aggregate& out = *list.Add();
+    out.set_sum_high(static_cast<int64_t>(aggregate.integer_sum >> 64));
+    out.set_sum_low(static_cast<uint64_t>(aggregate.integer_sum));
+    if (aggregate.float_sum != 0) {
+      int exponent = 0;
+      const long double fraction = std::frexp(aggregate.float_sum, &exponent);
+      out.add_float_sum(static_cast<double>(fraction));
+      out.add_float_sum(static_cast<double>(fraction - out.float_sum(0)));
+      out.set_exponent(exponent);
+    }
+    out.set_value_count(aggregate.value_count);
+    out.set_min(aggregate.min);
+    out.set_max(aggregate.max);
+    for (const Bucket& bucket : aggregate.buckets) {
+      wire::Aggregate::Bucket& added = *out.add_buckets();
+      ToWire(bucket.key, *added.mutable_key());
+      added.set_count(bucket.count);
+      ToWire(bucket.children, *added.mutable_children());
+    }
+  }
+}
+
+std::vector<Aggregate> FromWire(const Repeated<wire::Aggregate>& list) {
+  std::vector<Aggregate> aggregates;
+  for (const wire::Aggregate& in : list) {
+    Aggregate aggregate{.integer_sum = (static_cast<__int128>(in.sum_high()) << 64) | in.sum_low(),
+                        .value_count = in.value_count(),
+                        .min = in.min(),
+                        .max = in.max()};
+    for (const long double part : in.float_sum())
+      aggregate.float_sum += std::ldexp(part, in.exponent());
+    for (const wire::Aggregate::Bucket& bucket : in.buckets()) {
+      aggregate.positions[FromWire(bucket.key())] = static_cast<uint32_t>(aggregate.buckets.size());
+      aggregate.buckets.push_back(
+          {FromWire(bucket.key()), bucket.count(), FromWire(bucket.children())});
+    }
+    aggregates.push_back(std::move(aggregate));
+  }
+  return aggregates;
+}
+
+}  // namespace
+
+void ToWire(const SearchRequest& request, wire::SearchRequest& out) {
+  out.set_has_merchants(request.merchants.has_value());
+  if (request.merchants)
+    out.mutable_merchants()->Assign(request.merchants->begin(), request.merchants->end());
+  std::visit(QueryWriter{*out.mutable_query()}, request.query.node);
+  if (request.post_filter)
+    std::visit(QueryWriter{*out.mutable_post_filter()}, request.post_filter->node);
+  ToWire(request.aggregations, *out.mutable_aggregations());
+  for (const SortKey& key : request.sort) {
+    wire::SortKey& added = *out.add_sort();
+    ToWire(key.column, *added.mutable_column());
+    added.set_descending(key.descending);
+    added.set_by_largest(key.by_largest);
+    added.set_missing_first(key.missing_first);
+  }
+  ToWire(request.after, *out.mutable_after());
+  out.set_limit(request.limit);
+}
+
+absl::StatusOr<SearchRequest> FromWire(const wire::SearchRequest& in) {
+  SearchRequest request{.after = FromWire(in.after()), .limit = in.limit()};
+  if (in.has_merchants()) request.merchants.emplace(in.merchants().begin(), in.merchants().end());
+  ASSIGN_OR_RETURN(request.query, FromWire(in.query()));
+  if (in.has_post_filter()) {
+    ASSIGN_OR_RETURN(request.post_filter, FromWire(in.post_filter()));
+  }
+  ASSIGN_OR_RETURN(request.aggregations, FromWire(in.aggregations()));
+  for (const wire::SortKey& key : in.sort()) {
+    request.sort.push_back({.column = FromWire(key.column()),
+                            .descending = key.descending(),
+                            .by_largest = key.by_largest(),
+                            .missing_first = key.missing_first()});
+  }
+  return request;
+}
+
+void ToWire(const ShardHits& hits, wire::SearchReply& out) {
+  out.set_total(hits.total);
+  for (const SortValues& values : hits.hits) ToWire(values, *out.add_hits());
+  ToWire(hits.aggregates, *out.mutable_aggregates());
+}
+
+ShardHits FromWire(const wire::SearchReply& in) {
+  ShardHits hits{.total = in.total(), .aggregates = FromWire(in.aggregates())};
+  hits.hits.reserve(in.hits_size());
+  for (const wire::Values& values : in.hits()) hits.hits.push_back(FromWire(values));
+  return hits;
+}
+
+}  // namespace ordex

@@ -1,0 +1,141 @@
+#include "cluster/rpc/wire_values.h"
+
+#include "cluster/map_store.h"
+
+namespace ordex {
+namespace {
+
+void ToWire(const Stamp& stamp, wire::Stamp& out) {
+  out.set_version(stamp.version);
+  out.set_term(stamp.term);
+  out.set_seq(stamp.seq);
+}
+
+Stamp FromWire(const wire::Stamp& in) { return {in.version(), in.term(), in.seq()}; }
+
+}  // namespace
+
+void ToWire(const absl::Status& error, wire::Status& out) {
+  out.set_fault(static_cast<uint32_t>(FaultOf(error)));
+  out.mutable_message()->assign(MessageOf(error));
+  out.set_field(FieldOf(error));
+}
+
+absl::Status FromWire(const wire::Status& in) {
+  return WithField(MakeError(static_cast<Fault>(in.fault()), in.message()), in.field());
+}
+
+void ToWire(const ShardTarget& target, wire::Target& out) {
+  out.set_shard(target.shard);
+  out.set_index(target.index);
+  out.set_map_version(target.map_version);
+}
+
+ShardTarget FromWire(const wire::Target& in) { return {in.shard(), in.index(), in.map_version()}; }
+
+void ToWire(std::vector<StoredOrder>& orders, wire::Orders& out) {
+  for (StoredOrder& order : orders) {
+    wire::Order& added = *out.add_orders();
+    added.set_merchant(std::move(order.merchant));
+    added.set_id(std::move(order.id));
+    ToWire(order.stamp, *added.mutable_stamp());
+    added.set_deleted(order.deleted);
+    added.set_source(std::move(order.source));
+  }
+}
+
+std::vector<StoredOrder> FromWire(wire::Orders& in) {
+  std::vector<StoredOrder> orders;
+  orders.reserve(in.orders_size());
+  for (wire::Order& order : *in.mutable_orders()) {
+    orders.push_back({order.merchant(), order.id(), FromWire(order.stamp()), order.deleted(),
+                      std::move(*order.mutable_source())});
+  }
+  return orders;
+}
+
+void ToWire(const GetRequest& request, wire::GetRequest& out) {
+  out.set_with_source(request.with_source);
+  for (const GetRequest::Key& key : request.keys) {
+    wire::GetRequest::Key& added = *out.add_keys();
+    if (key.merchant) added.set_merchant(*key.merchant);
+    added.set_id(key.id);
+  }
+}
+
+GetRequest FromWire(const wire::GetRequest& in) {
+  GetRequest request{.with_source = in.with_source()};
+  for (const wire::GetRequest::Key& key : in.keys()) {
+    request.keys.push_back(
+        {key.has_merchant() ? std::optional(key.merchant()) : std::nullopt, key.id()});
+  }
+  return request;
+}
+
+void ToWire(const WriteRequest& request, wire::WriteRequest& out) {
+  out.set_may_extend_mapping(request.policy.may_extend_mapping);
+  out.set_may_remove_personal(request.policy.may_remove_personal);
+  out.set_whole_orders(request.policy.whole_orders);
+  for (const WriteOp& op : request.ops) {
+    wire::WriteRequest::Op& added = *out.add_ops();
+    added.set_kind(static_cast<uint32_t>(op.kind));
+    added.set_detect_noop(op.detect_noop);
+    added.set_return_source(op.return_source);
+    added.set_precondition(static_cast<uint32_t>(op.precondition.kind));
+    added.set_number(op.precondition.number);
+    added.set_term(op.precondition.term);
+    added.set_merchant(op.merchant);
+    added.set_id(op.id);
+    added.mutable_body()->assign(op.body);
+    if (!op.upsert.empty()) added.mutable_upsert()->assign(op.upsert);
+  }
+}
+
+WriteRequest FromWire(const wire::WriteRequest& in) {
+  WriteRequest request{{in.may_extend_mapping(), in.may_remove_personal(), in.whole_orders()}};
+  request.ops.reserve(in.ops_size());
+  for (const wire::WriteRequest::Op& op : in.ops()) {
+    request.ops.push_back(
+        {static_cast<WriteOp::Kind>(op.kind()),
+         op.detect_noop(),
+         op.return_source(),
+         {static_cast<Precondition::Kind>(op.precondition()), op.number(), op.term()},
+         op.merchant(),
+         op.id(),
+         op.body(),
+         op.upsert()});
+  }
+  return request;
+}
+
+std::string EncodeResults(std::span<const WriteResult> results) {
+  wire::WriteResults out;
+  for (const WriteResult& result : results) {
+    wire::WriteResults::Result& added = *out.add_results();
+    if (!result.status.ok()) ToWire(result.status, *added.mutable_error());
+    added.set_outcome(static_cast<uint32_t>(result.outcome));
+    ToWire(result.stamp, *added.mutable_stamp());
+    if (!result.source.empty()) added.set_source(result.source);
+  }
+  return out.SerializeAsString();
+}
+
+absl::StatusOr<std::vector<WriteResult>> DecodeResults(const std::string& bytes) {
+  ASSIGN_OR_RETURN(const wire::WriteResults in, ParseWire<wire::WriteResults>(bytes));
+  std::vector<WriteResult> results;
+  results.reserve(in.results_size());
+  for (const wire::WriteResults::Result& result : in.results()) {
+    results.push_back({result.has_error() ? FromWire(result.error()) : absl::OkStatus(),
+                       static_cast<WriteResult::Outcome>(result.outcome()),
+                       FromWire(result.stamp()), result.source()});
+  }
+  return results;
+}
+
+absl::Status AdoptFromWire(const wire::MapExchange& in, MapStore& maps) {
+  if (in.map().empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(ClusterMap map, DecodeMap(in.map(), *maps.Current()));
+  return maps.Adopt(std::move(map));
+}
+
+}  // namespace ordex

@@ -1,0 +1,89 @@
+#include "node/log_apply.h"
+
+#include "index/schema/document.h"
+#include "node/index_batches.h"
+
+namespace ordex {
+namespace {
+
+// Small records are gathered, since each commit makes a segment.
+constexpr size_t kBatchBytes = size_t{16} << 20;
+
+class Applier {
+ public:
+  Applier(Shard& shard, const ClusterMap& map) : shard_(shard), map_(map), batches_(*shard.store) {}
+
+  absl::Status Add(std::string_view bytes) {
+    ASSIGN_OR_RETURN(
+        const LogRecord record,
+        ReadLogRecord(
+            bytes, [this](IndexId index, const Change& change) { return Apply(index, change); },
+            [this](Receipt receipt) { shard_.receipts.Add(std::move(receipt)); }));
+    end_ = record.end;
+    bytes_ += bytes.size();
+    if (bytes_ >= kBatchBytes) Commit();
+    return absl::OkStatus();
+  }
+
+  void Commit() {
+    if (bytes_ > 0) batches_.Commit(end_, std::exchange(bytes_, 0));
+  }
+
+ private:
+  absl::Status Apply(IndexId id, const Change& change) {
+    const IndexEntry* index = map_.FindIndex(id);
+    if (index == nullptr) return absl::OkStatus();  // It has been deleted since.
+    const absl::StatusOr<Batch*> opened = batches_.BatchFor(*index);
+    // A damaged index serves nothing, and the log is kept for it.
+    if (!opened.ok() || change.stamp.seq <= (*opened)->base_seq()) return absl::OkStatus();
+    if (!change.deleted) {
+      ASSIGN_OR_RETURN(const Json* source, json_.ParseObject(change.source));
+      RETURN_IF_ERROR(ParseDocument(*index->schema, *source, {.lenient = true}, document_));
+    }
+    Batch& batch = **opened;
+    batch.Add(change, change.deleted ? nullptr : &document_,
+              batch.Find(change.merchant, change.id));
+    return absl::OkStatus();
+  }
+
+  Shard& shard_;
+  const ClusterMap& map_;
+  IndexBatches batches_;
+  JsonDocument json_;
+  Document document_;
+  LogPosition end_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace
+
+absl::Status ReplayLog(Shard& shard, const ClusterMap& map) {
+  Applier applier(shard, map);
+  std::string last;
+  RETURN_IF_ERROR(
+      shard.store->log().Replay(shard.store->committed().seq, [&](std::string_view bytes) {
+        const std::string before = std::exchange(last, std::string(bytes));
+        return before.empty() ? absl::OkStatus() : applier.Add(before);
+      }));
+  applier.Commit();
+  if (last.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(
+      LogRecord record,
+      ReadLogRecord(
+          last, [](IndexId, const Change&) { return absl::OkStatus(); }, [](const Receipt&) {}));
+  record.bytes = std::move(last);
+  shard.uncommitted = std::make_shared<LogRecord>(std::move(record));
+  return absl::OkStatus();
+}
+
+absl::Status CommitLastRecord(Shard& shard, const ClusterMap& map) {
+  if (shard.uncommitted == nullptr) return absl::OkStatus();
+  Applier applier(shard, map);
+  RETURN_IF_ERROR(applier.Add(shard.uncommitted->bytes));
+  applier.Commit();
+  shard.uncommitted.reset();
+  shard.last_write.Mark();
+  return absl::OkStatus();
+}
+
+}  // namespace ordex

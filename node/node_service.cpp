@@ -1,0 +1,155 @@
+#include "node/node_service.h"
+
+#include "cluster/rpc/wire_search.h"
+#include "node/backup.h"
+
+namespace ordex {
+namespace {
+
+// A proxy fetches or lets go within milliseconds, unless it has died.
+constexpr std::chrono::minutes kPinLifetime(2);
+// Larger messages are read off the socket's thread, which also answers pings.
+constexpr size_t kMaxInlineBytes = size_t{256} << 10;
+
+}  // namespace
+
+NodeService::Answer NodeService::Handle(const RpcCall& call) {
+  if (call.payload.size() > kMaxInlineBytes) co_await ResumeOn(node_.writers());
+  switch (call.method) {
+    case Method::kSearch: co_return co_await Search(call);
+    case Method::kFetch: co_return co_await Fetch(call);
+    case Method::kGet: co_return co_await Get(call);
+    case Method::kWrite: co_return co_await Write(call);
+    case Method::kFlush: co_return co_await Flush(call);
+    case Method::kDescribe: co_return co_await Describe(call);
+    case Method::kExchangeMap: co_return co_await ExchangeMap(call);
+    case Method::kReplicate: co_return co_await Replicate(call);
+    case Method::kNone: break;
+  }
+  co_return BadArgument("this node is too old for that call");
+}
+
+uint64_t NodeService::KeepReader(std::unique_ptr<HitReader> reader) {
+  const auto now = std::chrono::steady_clock::now();
+  const std::lock_guard lock(mutex_);
+  while (!pins_.empty() && pins_.begin()->second.expiry < now) pins_.erase(pins_.begin());
+  pins_[++last_pin_] = {now + kPinLifetime, std::move(reader)};
+  return last_pin_;
+}
+
+std::unique_ptr<HitReader> NodeService::TakeReader(uint64_t pin) {
+  const std::lock_guard lock(mutex_);
+  auto entry = pins_.extract(pin);
+  return entry.empty() ? nullptr : std::move(entry.mapped().reader);
+}
+
+NodeService::Answer NodeService::Search(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::SearchRequest message,
+                      ParseWire<wire::SearchRequest>(call.payload));
+  CO_ASSIGN_OR_RETURN(const SearchRequest request, FromWire(message));
+  ShardTarget target = FromWire(message.target());
+  target.abandoned = call.abandoned;
+  auto search = node_.Search(target, request, {});
+  CO_ASSIGN_OR_RETURN(ShardHits hits, co_await search);
+  wire::SearchReply reply;
+  ToWire(hits, reply);
+  const auto count = static_cast<uint32_t>(hits.hits.size());
+  if (message.page_end() > 0) {
+    auto read = hits.reader->Read(
+        {std::min(message.page_begin(), count), std::min(message.page_end(), count)}, true);
+    CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> page, co_await read);
+    ToWire(page, *reply.mutable_page());
+  } else if (count > 0) {
+    reply.set_pin(KeepReader(std::move(hits.reader)));
+  }
+  co_return reply.SerializeAsString();
+}
+
+NodeService::Answer NodeService::Fetch(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::FetchRequest message,
+                      ParseWire<wire::FetchRequest>(call.payload));
+  const std::unique_ptr<HitReader> reader = TakeReader(message.pin());
+  if (reader == nullptr) co_return Error(Fault::kNotReady, "the node no longer has that search");
+  auto read = reader->Read({message.begin(), message.end()}, message.with_source());
+  CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> orders, co_await read);
+  wire::Orders reply;
+  ToWire(orders, reply);
+  co_return reply.SerializeAsString();
+}
+
+NodeService::Answer NodeService::Get(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::GetRequest message, ParseWire<wire::GetRequest>(call.payload));
+  const GetRequest request = FromWire(message);
+  auto get = node_.Get(FromWire(message.target()), request);
+  CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> orders, co_await get);
+  wire::Orders reply;
+  ToWire(orders, reply);
+  co_return reply.SerializeAsString();
+}
+
+NodeService::Answer NodeService::Write(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::WriteRequest message,
+                      ParseWire<wire::WriteRequest>(call.payload));
+  const WriteRequest request = FromWire(message);
+  WriteTicket ticket{message.request_id()};
+  if (message.has_in_doubt_millis())
+    ticket.in_doubt_since =
+        std::chrono::steady_clock::now() - std::chrono::milliseconds(message.in_doubt_millis());
+  auto write = node_.Write(FromWire(message.target()), request, std::move(ticket));
+  CO_ASSIGN_OR_RETURN(const std::vector<WriteResult> results, co_await write);
+  co_return EncodeResults(results);
+}
+
+NodeService::Answer NodeService::Flush(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::Target message, ParseWire<wire::Target>(call.payload));
+  auto flush = node_.Flush(FromWire(message));
+  CO_RETURN_IF_ERROR(co_await flush);
+  co_return std::string();
+}
+
+NodeService::Answer NodeService::Describe(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::DescribeRequest message,
+                      ParseWire<wire::DescribeRequest>(call.payload));
+  const DescribeRequest request{message.node(), message.merchant(), message.with_digest()};
+  auto describe = node_.Describe(FromWire(message.target()), request);
+  CO_ASSIGN_OR_RETURN(const ShardFacts facts, co_await describe);
+  wire::ShardFacts reply;
+  reply.set_orders(facts.orders);
+  reply.set_seq(facts.seq);
+  reply.set_has_merchant(facts.has_merchant);
+  reply.set_digest(facts.digest);
+  co_return reply.SerializeAsString();
+}
+
+NodeService::Answer NodeService::ExchangeMap(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::MapExchange theirs, ParseWire<wire::MapExchange>(call.payload));
+  // Only etcd may say which installation this process belongs to.
+  if (maps_.Current()->version == 0)
+    co_return Error(Fault::kNotReady, "the node has not reached etcd yet");
+  CO_RETURN_IF_ERROR(AdoptFromWire(theirs, maps_));
+  const std::shared_ptr<const ClusterMap> map = maps_.Current();
+  wire::MapExchange ours;
+  ours.set_version(map->version);
+  if (map->version > theirs.version()) ours.set_map(EncodeMap(*map));
+  co_return ours.SerializeAsString();
+}
+
+NodeService::Answer NodeService::Replicate(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(wire::Replication in, ParseWire<wire::Replication>(call.payload));
+  if (in.folder_id() != folder_id_)
+    co_return Error(Fault::kNotReady, "the node has another data folder now");
+  Replication message{
+      in.term(),
+      in.number(),
+      {in.committed_term(), in.committed_seq()},
+      {in.after_seq(), {in.end_term(), in.end_seq()}, std::move(*in.mutable_record())},
+      in.is_catch_up()};
+  auto replicate = node_.Replicate(FromWire(in.target()), std::move(message));
+  CO_ASSIGN_OR_RETURN(const ReplicationReply reply, co_await replicate);
+  wire::ReplicationReply out;
+  out.set_accepted(reply.accepted);
+  out.set_committed_seq(reply.committed_seq);
+  co_return out.SerializeAsString();
+}
+
+}  // namespace ordex

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "cluster/rpc/rpc_server.h"
+#include "node/node.h"
+
+namespace ordex {
+
+// Answers the calls of proxies and other nodes, by turning each into a call on the Node.
+class NodeService {
+ public:
+  NodeService(Node& node, MapStore& maps, std::string folder_id)
+      : node_(node), maps_(maps), folder_id_(std::move(folder_id)) {}
+
+  using Answer = Future<absl::StatusOr<std::string>>;
+  Answer Handle(const RpcCall& call);
+
+ private:
+  struct Pin {
+    std::chrono::steady_clock::time_point expiry;
+    std::unique_ptr<HitReader> reader;
+  };
+
+  Answer Search(const RpcCall& call);
+  Answer Fetch(const RpcCall& call);
+  Answer Get(const RpcCall& call);
+  Answer Write(const RpcCall& call);
+  Answer Flush(const RpcCall& call);
+  Answer Describe(const RpcCall& call);
+  Answer ExchangeMap(const RpcCall& call);
+  Answer Replicate(const RpcCall& call);
+  uint64_t KeepReader(std::unique_ptr<HitReader> reader);
+  std::unique_ptr<HitReader> TakeReader(uint64_t pin);
+
+  Node& node_;
+  MapStore& maps_;
+  const std::string folder_id_;
+  std::mutex mutex_;              // Guards the members below.
+  std::map<uint64_t, Pin> pins_;  // Searches whose page is still to be fetched, oldest first.
+  // Starts from the clock, so that a pin from before a restart names nothing.
+  uint64_t last_pin_ = std::chrono::system_clock::now().time_since_epoch().count();
+};
+
+}  // namespace ordex

@@ -1,0 +1,178 @@
+#include <algorithm>
+#include <array>
+#include <list>
+
+#include "base/json_writer.h"
+#include "cluster/placement.h"
+#include "proxy/admin/admin_routes.h"
+
+namespace ordex {
+namespace {
+
+enum class Health : uint8_t { kGreen, kYellow, kRed };
+constexpr std::array<std::string_view, 3> kHealthNames = {"green", "yellow", "red"};
+
+// Answers by shard and node. Shard 0 is the node itself, and no node is the shard's primary.
+using Survey = std::map<std::pair<ShardId, std::string>, absl::StatusOr<ShardFacts>>;
+
+const ShardCopies& CopiesOf(const ClusterMap& map, ShardId shard) {
+  static const ShardCopies kNone;
+  const auto found = map.copies.find(shard);
+  return found == map.copies.end() ? kNone : found->second;
+}
+
+Future<Survey> AskEveryone(const Call& call, bool with_digests) {
+  struct Question {
+    ShardId shard;
+    DescribeRequest request;
+    std::optional<Future<absl::StatusOr<ShardFacts>>> answer;
+  };
+  std::list<Question> questions;
+  const auto ask = [&](ShardId shard, const std::string& node) {
+    Question& question =
+        questions.emplace_back(Question{shard, {.node = node, .with_digest = !node.empty()}});
+    question.answer = call.services.shards.Describe({shard}, question.request);
+  };
+  for (const auto& [name, node] : call.map.nodes) ask(0, name);
+  for (const auto& [name, cluster] : call.map.clusters) {
+    for (const ShardId shard : cluster.shards) {
+      ask(shard, "");
+      for (const Copy& copy : CopiesOf(call.map, shard).in_sync) {
+        if (with_digests) ask(shard, copy.node);
+      }
+    }
+  }
+  Survey survey;
+  for (Question& question : questions) {
+    auto pending = *std::move(question.answer);
+    absl::StatusOr<ShardFacts> answer = co_await pending;
+    survey[{question.shard, question.request.node}] = std::move(answer);
+  }
+  co_return survey;
+}
+
+class StatusReport {
+ public:
+  StatusReport(const Call& call, const Survey& survey) : call_(call), survey_(survey) {}
+
+  std::string Write() {
+    if (call_.map.hot_slots.empty()) health_ = Health::kRed;
+    out_.Key("clusters").BeginArray();
+    for (const auto& [name, cluster] : call_.map.clusters) WriteCluster(name, cluster);
+    out_.EndArray().Key("nodes").BeginArray();
+    for (const auto& [name, node] : call_.map.nodes) WriteNode(name, node);
+    out_.EndArray();
+    return fmt::format(R"({{"health":"{}","settled":{},"map_version":{},{}}})",
+                       kHealthNames[static_cast<size_t>(health_)], is_settled_, call_.map.version,
+                       members_);
+  }
+
+ private:
+  void WriteCluster(const std::string& name, const Cluster& cluster) {
+    int64_t orders = 0;
+    out_.BeginObject()
+        .Key("name")
+        .String(name)
+        .Key("tier")
+        .String(NameOf(cluster.tier))
+        .Key("shards")
+        .BeginArray();
+    for (const ShardId shard : cluster.shards)
+      orders += WriteShard(shard, CopiesWanted(call_.map, name));
+    out_.EndArray().Key("orders").Integer(orders).EndObject();
+  }
+
+  int64_t WriteShard(ShardId shard, size_t copies_wanted) {
+    const ShardCopies& copies = CopiesOf(call_.map, shard);
+    const absl::StatusOr<ShardFacts>& facts = survey_.at({shard, ""});
+    const auto is_up = [this](const Copy& copy) { return survey_.at({0, copy.node}).ok(); };
+    Health health = facts.ok() ? Health::kGreen : Health::kRed;
+    if (facts.ok() && call_.services.is_cluster &&
+        std::cmp_less(std::ranges::count_if(copies.in_sync, is_up), copies_wanted)) {
+      health = Health::kYellow;
+    }
+    health_ = std::max(health_, health);
+    is_settled_ &= facts.ok() && copies.HasAllWanted() &&
+                   copies.in_sync.size() == copies.wanted.size() &&
+                   (copies.wanted.empty() || copies.wanted[0] == copies.primary);
+
+    const auto orders = static_cast<int64_t>(facts.ok() ? facts->orders : 0);
+    out_.BeginObject().Key("id").Integer(shard).Key("health").String(
+        kHealthNames[static_cast<size_t>(health)]);
+    out_.Key("orders")
+        .Raw(facts.ok() ? std::to_string(orders) : "null")
+        .Key("primary")
+        .String(PrimaryName(call_, shard));
+    out_.Key("replicas").BeginArray();
+    for (const Copy& copy : copies.in_sync) {
+      if (copy != copies.primary) out_.String(copy.node);
+    }
+    out_.EndArray().Key("joining").BeginArray();
+    for (const Copy& copy : copies.wanted) {
+      if (!copies.IsInSync(copy)) out_.String(copy.node);
+    }
+    out_.EndArray();
+    if (!facts.ok()) out_.Key("problem").String(MessageOf(facts.status()));
+    WriteDigests(shard, copies);
+    out_.EndObject();
+    return orders;
+  }
+
+  void WriteDigests(ShardId shard, const ShardCopies& copies) {
+    if (!survey_.contains({shard, copies.primary.node}) || copies.in_sync.empty()) return;
+    out_.Key("digests").BeginArray();
+    for (const Copy& copy : copies.in_sync) {
+      const absl::StatusOr<ShardFacts>& facts = survey_.at({shard, copy.node});
+      out_.String(facts.ok() ? fmt::format("{:016x} at seq {}", facts->digest, facts->seq)
+                             : "no answer from " + copy.node);
+    }
+    out_.EndArray();
+  }
+
+  void WriteNode(const std::string& name, const NodeEntry& node) {
+    const Copy self{name, node.folder_id};
+    const auto count = [this](auto holds) {
+      return std::ranges::count_if(
+          call_.map.copies, holds,
+          [](const auto& entry) -> const ShardCopies& { return entry.second; });
+    };
+    out_.BeginObject()
+        .Key("name")
+        .String(name)
+        .Key("cluster")
+        .String(node.cluster)
+        .Key("zone")
+        .String(node.zone);
+    out_.Key("up")
+        .Boolean(survey_.at({0, name}).ok())
+        .Key("drained")
+        .Boolean(IsDrained(call_.map, node));
+    out_.Key("copies").Integer(
+        count([&](const ShardCopies& copies) { return copies.IsInSync(self); }));
+    out_.Key("primaries")
+        .Integer(count([&](const ShardCopies& copies) { return copies.primary == self; }))
+        .EndObject();
+  }
+
+  const Call& call_;
+  const Survey& survey_;
+  std::string members_;
+  JsonWriter out_{members_};
+  Health health_ = Health::kGreen;
+  bool is_settled_ = true;  // No copy or primary is on its way somewhere.
+};
+
+Reply ShowStatus(const Call& call) {
+  if (call.map.version == 0) co_return NoMapYet();
+  const Survey survey = co_await AskEveryone(call, call.Parameter("digests") == "true");
+  co_return JsonResponse(StatusReport(call, survey).Write());
+}
+
+constexpr std::array kRoutes = {
+    Route{"GET", "/v1/admin/status", Access::kAdmin, ShowStatus, "digests"}};
+
+}  // namespace
+
+std::span<const Route> StatusRoutes() { return kRoutes; }
+
+}  // namespace ordex
