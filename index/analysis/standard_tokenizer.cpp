@@ -56,6 +56,8 @@ constexpr bool IsLetter(Class kind) {
   return kind == kLetter || kind == kHebrew || kind == kHangul;
 }
 
+bool IsUnspaced(int32_t c) { return u_getIntPropertyValue(c, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT; }
+
 Class Classify(int32_t c) {
   if (c < 0) return kOther;
   if (c < 128) return kAsciiClasses[c];
@@ -78,7 +80,7 @@ Class Classify(int32_t c) {
     default: break;
   }
   if (script == USCRIPT_HAN || script == USCRIPT_HIRAGANA) return kAlone;
-  if (u_getIntPropertyValue(c, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT) return kUnspaced;
+  if (IsUnspaced(c)) return kUnspaced;
   return u_hasBinaryProperty(c, UCHAR_EXTENDED_PICTOGRAPHIC) != 0 ? kEmoji : kOther;
 }
 
@@ -95,9 +97,8 @@ class Tokenizer {
 
   void Run() {
     for (size_t at = 0; at < text_.size();) {
-      const Unit first = UnitAt(at);
-      const size_t end = TokenEnd(at, first);
-      at = end == at ? SkipEnd(at, first) : Emit(at, end);
+      const size_t end = TokenEnd(at, UnitAt(at));
+      at = end == at ? SkipEnd(at) : Emit(at, end);
     }
   }
 
@@ -111,6 +112,8 @@ class Tokenizer {
     Unit unit{.end = at};
     unit.last = NextCodePoint(text_, unit.end);
     unit.kind = Classify(unit.last);
+    // A Thai vowel sign with nothing to cling to starts a token itself.
+    if (unit.kind == kExtend && IsUnspaced(unit.last)) unit.kind = kUnspaced;
     while (!IsAsciiAt(unit.end) && unit.end - at < kMaxTokenUnits) {
       size_t next = unit.end;
       const int32_t c = NextCodePoint(text_, next);
@@ -173,11 +176,12 @@ class Tokenizer {
     return IsLetter(before) && IsLetter(after) && (either || middle == kMidLetter);
   }
 
-  [[nodiscard]] size_t SkipEnd(size_t at, Unit unit) const {
-    while (unit.kind == kConnector && UnitAt(unit.end).kind == kConnector && Fits(at, unit)) {
-      unit = UnitAt(unit.end);
-    }
-    return unit.end;
+  // Past what starts no token: one character, or a run of connectors.
+  [[nodiscard]] size_t SkipEnd(size_t at) const {
+    const size_t begin = at;
+    const bool is_connector = Classify(NextCodePoint(text_, at)) == kConnector;
+    while (is_connector && at < text_.size() && text_[at] == '_' && at - begin < kMaxTokenUnits) ++at;
+    return at;
   }
 
   // Returns where it stopped, which is before `end` if the token was too long.

@@ -30,6 +30,7 @@ TEST(AnalyzerTest, StandardSplitsAsOpenSearchDoes) {
             "无|线|耳|机|x200|ひ|ら|が|な|カタカナ|한국어|ไทยแลนด์");
   EXPECT_EQ(Tokens("ÉCOLE Straße ＵＳＢ İ 👍🏽 👩‍👩‍👧 🇧🇷"),
             "école|straße|ｕｓｂ|i|👍🏽|👩‍👩‍👧|🇧🇷");
+  EXPECT_EQ(Tokens("a \u0E31ก"), "a|\u0E31ก");
   EXPECT_EQ(Tokens(std::string(300, 'a')), std::string(255, 'a') + "|" + std::string(45, 'a'));
 }
 
