@@ -28,14 +28,16 @@ void PrintStatus(const Json& status) {
                       CellAt(shard, "replicas"), note});
     }
   }
-  fmt::print("Health: {}\n\n{}", status["health"].text,
-             rows.size() > 1
-                 ? FormatTable(rows)
-                 : "There is no cluster yet; add one with `ordex admin cluster add`.\n");
+  const std::string problem = CellAt(status, "problem");
+  fmt::print(
+      "Health: {}{}\n\n{}", status["health"].text, problem.empty() ? "" : "; " + Printable(problem),
+      rows.size() > 1 ? FormatTable(rows)
+                      : "There is no cluster yet; add one with `ordex admin cluster add`.\n");
   if (status["nodes"].size == 0) return;
-  fmt::print("\n{}",
-             FormatTable(status["nodes"],
-                         {"name", "cluster", "zone", "up", "drained", "copies", "primaries"}, 60));
+  fmt::print("\n{}", FormatTable(status["nodes"],
+                                 {"name", "cluster", "zone", "up", "drained", "copies", "primaries",
+                                  "problem"},
+                                 120));
 }
 
 void PrintRoute(const Json& route) {
@@ -52,6 +54,7 @@ void PrintRoute(const Json& route) {
 absl::Status AwaitStatus(std::chrono::seconds patience,
                          const std::function<size_t(const Json&)>& count_left) {
   ASSIGN_OR_RETURN(const auto client, ApiClient::FromEnvironment());
+  static_cast<void>(std::fflush(stdout));
   const ProgressBar progress;
   size_t most = 0;
   size_t last = 0;
@@ -126,6 +129,9 @@ absl::Status RunClusterAdd(const ClusterFlags& flags, bool json) {
       for (const Json& shard : cluster["shards"])
         left += cluster["name"].text == flags.name && shard["health"].text == "red" ? 1 : 0;
     }
+    if (!has_node && left > 0)
+      fmt::print(stderr, "Its shards are unavailable until a node runs with --cluster {}.\n",
+                 flags.name);
     return has_node ? left : 0;
   });
 }

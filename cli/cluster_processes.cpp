@@ -63,8 +63,12 @@ struct NodeProcess::Parts {
     if (!refusal.ok()) return;
     const absl::Status status = membership.Register(maps);
     is_registered = status.ok();
-    if (is_registered)
-      Log(Severity::kInfo, "registered as {} in the cluster {}", own.name, own.cluster);
+    if (is_registered) {
+      Log(Severity::kInfo, "registered as {} in the cluster {}{}", own.name, own.cluster,
+          maps.Current()->clusters.contains(own.cluster)
+              ? ""
+              : ", which `ordex admin cluster add` has not defined yet");
+    }
     if (status.ok() || FaultOf(status) != Fault::kBadArgument) return;
     refusal = status;
     own.on_refusal();

@@ -27,6 +27,9 @@ class MapStore {
   // Brings Current() up to date. Blocks.
   [[nodiscard]] virtual absl::Status Refresh() = 0;
 
+  // Why the store could not be read when that was last tried. Never waits.
+  [[nodiscard]] virtual absl::Status health() const { return absl::OkStatus(); }
+
   // Takes a version that another process has read from the store, if it is newer. This keeps a
   // process that is cut off from the store up to date. Refuses another installation's map.
   [[nodiscard]] absl::Status Adopt(ClusterMap map) {

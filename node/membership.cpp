@@ -37,7 +37,7 @@ absl::Status Membership::Register(MapStore& maps) const {
   if (known != installation) {
     return BadArgument(
         "this data folder belongs to another installation than the one in that etcd; "
-        "check --etcd, or give the node an empty folder");
+        "check --etcd, and if etcd has lost its data, restore that and keep this folder");
   }
   return Reclassify(maps.Update([this](ClusterMap& map) {
     NodeEntry& entry = map.nodes[name_];

@@ -32,8 +32,7 @@ class Primary {
     Copy copy;
     std::atomic<bool> is_dismissed = false;
 
-   private:
-    friend class Primary;
+    // Only the Primary touches the rest, under its mutex.
     bool is_required = false;    // Records wait for it.
     bool may_be_listed = false;  // In the map, or in a change to it whose outcome is not known.
     bool is_caught_up = false;   // It has been level at some time since it became required.
@@ -111,7 +110,7 @@ class Primary {
   std::atomic<bool> is_stopped_ = false;
   std::atomic<uint64_t> message_count_ = 0;
 
-  mutable std::mutex mutex_;  // Guards the members below, and the followers' private ones.
+  mutable std::mutex mutex_;  // Guards the members below, and most of each follower.
   std::condition_variable closed_;
   Followers followers_;
   Followers unlinked_;

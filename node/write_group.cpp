@@ -24,8 +24,8 @@ absl::Status WriteGroup::Select(IndexId index, const WritePolicy& policy) {
     RETURN_IF_ERROR(store_failure_);
     const absl::Status stored =
         maps_.Update([&](ClusterMap& map) { return ExtendMapping(index_, fields, map); });
-    if (!stored.ok() &&
-        (FaultOf(stored) == Fault::kUnavailable || FaultOf(stored) == Fault::kUnknownOutcome)) {
+    if (!stored.ok() && FaultOf(stored) != Fault::kBadArgument &&
+        FaultOf(stored) != Fault::kNoIndex) {
       return store_failure_ = Error(Fault::kUnavailable, "its new fields cannot be mapped now: {}",
                                     MessageOf(stored));
     }

@@ -24,11 +24,13 @@ absl::StatusOr<EtcdClient::Entry> EtcdMapStore::Read(ClusterMap& map) {
   ASSIGN_OR_RETURN(EtcdClient::Entry entry, etcd_.Get(kMapKey));
   if (entry.mod_revision != 0) {
     ASSIGN_OR_RETURN(map, DecodeMap(entry.value, *known));
-    RETURN_IF_ERROR(Adopt(map));
+    if (!Adopt(map).ok())
+      return Error(Fault::kDamaged,
+                   "etcd holds another installation's map; if it has lost its data, restore that");
   }
   // Building on an older map could promote a copy that has missed writes.
   if (map.version < known->version) {
-    return Error(Fault::kUnavailable,
+    return Error(Fault::kDamaged,
                  "etcd has lost its data: its map is of version {}, and this process has seen {}",
                  map.version, known->version);
   }
@@ -60,14 +62,20 @@ absl::Status EtcdMapStore::Update(const Edit& edit) {
   return Error(Fault::kUnavailable, "etcd is too slow, or the map changes too often");
 }
 
+absl::Status EtcdMapStore::health() const {
+  const std::shared_ptr<const absl::Status> last = health_.Get();
+  return last != nullptr ? *last : absl::OkStatus();
+}
+
 void EtcdMapStore::Watch() {
   ClusterMap map;
   const absl::StatusOr<EtcdClient::Entry> entry = Read(map);
-  if (entry.ok() == is_failing_) {
-    is_failing_ = !entry.ok();
-    Log(is_failing_ ? Severity::kWarning : Severity::kInfo, "{}",
-        is_failing_ ? MessageOf(entry.status()) : "etcd is available");
+  const absl::Status before = health();
+  if (entry.ok() != before.ok() || (!entry.ok() && FaultOf(entry.status()) != FaultOf(before))) {
+    Log(entry.ok() ? Severity::kInfo : Severity::kWarning, "{}",
+        entry.ok() ? "etcd is available" : MessageOf(entry.status()));
   }
+  health_.Set(std::make_shared<absl::Status>(entry.status()));
   if (!entry.ok()) {
     std::this_thread::sleep_for(200ms);
   } else if (entry->mod_revision == 0) {

@@ -17,14 +17,15 @@ class EtcdMapStore final : public MapStore {
 
   [[nodiscard]] absl::Status Update(const Edit& edit) override;
   [[nodiscard]] absl::Status Refresh() override;
+  [[nodiscard]] absl::Status health() const override;
 
  private:
   absl::StatusOr<EtcdClient::Entry> Read(ClusterMap& map);
   void Watch();
 
   EtcdClient& etcd_;
-  std::timed_mutex update_mutex_;  // So that this process's updates do not race each other.
-  bool is_failing_ = false;        // Only the watcher touches it.
+  std::timed_mutex update_mutex_;         // So that this process's updates do not race each other.
+  Published<const absl::Status> health_;  // Null until the first read.
   RepeatingTask watcher_;
 };
 

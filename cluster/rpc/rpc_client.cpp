@@ -159,7 +159,8 @@ Future<absl::StatusOr<std::string>> RpcClient::Call(std::string node, Method met
 }
 
 Future<Done> RpcClient::ExchangeMaps(std::string node, MapStore& maps) {
-  co_await ResumeOn(loop_);  // If nobody waits for this, the caller's thread may be gone by its end.
+  co_await ResumeOn(
+      loop_);  // If nobody waits for this, the caller's thread may be gone by its end.
   wire::MapExchange ours;
   // First only the versions, and then the map if ours is the newer.
   for (int round = 0; round < 2; ++round) {

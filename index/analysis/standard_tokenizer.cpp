@@ -56,7 +56,9 @@ constexpr bool IsLetter(Class kind) {
   return kind == kLetter || kind == kHebrew || kind == kHangul;
 }
 
-bool IsUnspaced(int32_t c) { return u_getIntPropertyValue(c, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT; }
+bool IsUnspaced(int32_t c) {
+  return u_getIntPropertyValue(c, UCHAR_LINE_BREAK) == U_LB_COMPLEX_CONTEXT;
+}
 
 Class Classify(int32_t c) {
   if (c < 0) return kOther;
@@ -180,7 +182,8 @@ class Tokenizer {
   [[nodiscard]] size_t SkipEnd(size_t at) const {
     const size_t begin = at;
     const bool is_connector = Classify(NextCodePoint(text_, at)) == kConnector;
-    while (is_connector && at < text_.size() && text_[at] == '_' && at - begin < kMaxTokenUnits) ++at;
+    while (is_connector && at < text_.size() && text_[at] == '_' && at - begin < kMaxTokenUnits)
+      ++at;
     return at;
   }
 

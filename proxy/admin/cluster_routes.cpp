@@ -48,7 +48,8 @@ Reply AddClusterRoute(const Call& call) {
   co_return JsonResponse(std::move(reply), 201);
 }
 
-absl::Status SetDrained(bool is_zone, const std::string& name, bool drained, ClusterMap& map) {
+absl::Status SetDrained(bool is_zone, const std::string& name, bool drained,
+                        const std::set<std::string>& up, ClusterMap& map) {
   const auto is_named = [&](const auto& entry) {
     return (is_zone ? entry.second.zone : entry.first) == name;
   };
@@ -56,7 +57,10 @@ absl::Status SetDrained(bool is_zone, const std::string& name, bool drained, Clu
     return Error(Fault::kNotFound, "there is no {} {}", is_zone ? "zone" : "node", Quoted(name));
   }
   if (!is_zone) {
-    map.nodes[name].drained = drained;
+    NodeEntry& node = map.nodes[name];
+    node.drained = drained;
+    if (!drained && IsDrained(map, node))
+      return Error(Fault::kConflict, "its zone {} is drained; undrain that first", node.zone);
   } else if (drained) {
     map.drained_zones.insert(name);
   } else {
@@ -65,12 +69,13 @@ absl::Status SetDrained(bool is_zone, const std::string& name, bool drained, Clu
   for (const auto& entry : map.nodes) {
     const std::string& cluster = entry.second.cluster;
     const auto can_take_over = [&](const auto& other) {
-      return other.second.cluster == cluster && !IsDrained(map, other.second);
+      return other.second.cluster == cluster && !IsDrained(map, other.second) &&
+             up.contains(other.first);
     };
     if (drained && is_named(entry) && map.clusters.contains(cluster) &&
         std::ranges::none_of(map.nodes, can_take_over)) {
-      return Error(Fault::kConflict, "the cluster {} would have no node left; start another first",
-                   cluster);
+      return Error(Fault::kConflict,
+                   "the cluster {} would have no running node left; start another first", cluster);
     }
   }
   return absl::OkStatus();
@@ -80,8 +85,16 @@ Reply Drain(const Call& call) {
   const bool is_zone = call.target.segments[2] == "zones";
   const bool drained = call.target.segments[4] == "drain";
   const std::string name(call.path[0]);
-  auto update = UpdateMap(call.services,
-                          [&](ClusterMap& map) { return SetDrained(is_zone, name, drained, map); });
+  std::set<std::string> up;
+  for (const auto& entry : call.map.nodes) {
+    if (!drained) break;
+    const DescribeRequest ping{.node = entry.first};
+    auto describe = call.services.shards.Describe({}, ping);
+    const absl::StatusOr<ShardFacts> answer = co_await describe;
+    if (answer.ok()) up.insert(entry.first);
+  }
+  auto update = UpdateMap(
+      call.services, [&](ClusterMap& map) { return SetDrained(is_zone, name, drained, up, map); });
   CO_RETURN_IF_ERROR(co_await update);
   std::string reply;
   JsonWriter(reply)

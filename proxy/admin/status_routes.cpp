@@ -56,7 +56,12 @@ class StatusReport {
   StatusReport(const Call& call, const Survey& survey) : call_(call), survey_(survey) {}
 
   std::string Write() {
+    if (const absl::Status store = call_.services.maps.health(); !store.ok()) {
+      health_ = Health::kYellow;
+      out_.Key("problem").String(MessageOf(store));
+    }
     if (call_.map.hot_slots.empty()) health_ = Health::kRed;
+    is_settled_ = !WouldPlaceAgain();
     out_.Key("clusters").BeginArray();
     for (const auto& [name, cluster] : call_.map.clusters) WriteCluster(name, cluster);
     out_.EndArray().Key("nodes").BeginArray();
@@ -68,6 +73,23 @@ class StatusReport {
   }
 
  private:
+  [[nodiscard]] bool WouldPlaceAgain() const {
+    ByName<Liveness> liveness;
+    for (const auto& [name, node] : call_.map.nodes)
+      liveness[name] = survey_.at({0, name}).ok() ? Liveness::kUp : Liveness::kDown;
+    ClusterMap trial = call_.map;
+    return PlaceShards(liveness, trial);
+  }
+
+  [[nodiscard]] std::string ProblemOf(const Copy& primary, const absl::Status& failure) const {
+    const auto node = call_.map.nodes.find(primary.node);
+    if (node == call_.map.nodes.end() || node->second.folder_id == primary.folder_id)
+      return std::string(MessageOf(failure));
+    return fmt::format(
+        "{} has another data folder now; if no replica takes over, it needs the old one",
+        primary.node);
+  }
+
   void WriteCluster(const std::string& name, const Cluster& cluster) {
     int64_t orders = 0;
     out_.BeginObject()
@@ -112,7 +134,7 @@ class StatusReport {
       if (!copies.IsInSync(copy)) out_.String(copy.node);
     }
     out_.EndArray();
-    if (!facts.ok()) out_.Key("problem").String(MessageOf(facts.status()));
+    if (!facts.ok()) out_.Key("problem").String(ProblemOf(copies.primary, facts.status()));
     WriteDigests(shard, copies);
     out_.EndObject();
     return orders;
@@ -147,6 +169,8 @@ class StatusReport {
         .Boolean(survey_.at({0, name}).ok())
         .Key("drained")
         .Boolean(IsDrained(call_.map, node));
+    if (const auto& ping = survey_.at({0, name}); !ping.ok())
+      out_.Key("problem").String(MessageOf(ping.status()));
     out_.Key("copies").Integer(
         count([&](const ShardCopies& copies) { return copies.IsInSync(self); }));
     out_.Key("primaries")

@@ -144,6 +144,7 @@ TEST_F(FailoverTest, AZoneIsLost) {
   for (Member* member : {nodes_[0], nodes_[1], proxies_[0]}) member->Kill();
   AwaitRemoval(*nodes_[0]);
   AwaitRemoval(*nodes_[1]);
+  EXPECT_EQ(cluster_.Call("POST", "/v1/admin/zones/b/drain").status(), 409);
   for (Member* member : {nodes_[0], nodes_[1], proxies_[0]}) member->Start();
 }
 
@@ -152,6 +153,7 @@ TEST_F(FailoverTest, ReadsAndWritesGoOnThroughAnEtcdOutage) {
   cluster_.etcd().Kill();
   EXPECT_EQ(cluster_.Call("POST", "/v1/admin/keys", R"({"all_merchants":true})").status(), 503);
   std::this_thread::sleep_for(5s);  // Longer than any lease.
+  EXPECT_THAT(cluster_.Status().At("problem"), testing::HasSubstr("etcd is unavailable"));
   workload_->AwaitProgress();
   EXPECT_EQ(workload_->undone_count(), 0);
   cluster_.etcd().Start();
