@@ -25,8 +25,8 @@ class ChangeReader {
 
  private:
   struct Row {
-    int64_t seq;
-    IndexId index;
+    int64_t seq = 0;
+    IndexId index = 0;
     RowRef ref;
   };
 

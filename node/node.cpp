@@ -92,10 +92,10 @@ absl::StatusOr<std::shared_ptr<const Snapshot>> Node::TakeSnapshot(const Shard& 
 
 Future<absl::StatusOr<std::vector<WriteResult>>> Node::Write(ShardTarget target,
                                                              const WriteRequest& request) {
-  return Write(std::move(target), request, {});
+  return Write(target, request, {});
 }
 
-Future<absl::StatusOr<std::vector<WriteResult>>> Node::Write(ShardTarget target,
+Future<absl::StatusOr<std::vector<WriteResult>>> Node::Write(const ShardTarget& target,
                                                              const WriteRequest& request,
                                                              WriteTicket ticket) {
   const absl::StatusOr<Slot*> slot = FindServing(target);

@@ -43,7 +43,7 @@ class Node final : public ShardClient {
                                               const DescribeRequest& request) override;
   Future<absl::Status> Flush(ShardTarget target) override;
 
-  Future<absl::StatusOr<std::vector<WriteResult>>> Write(ShardTarget target,
+  Future<absl::StatusOr<std::vector<WriteResult>>> Write(const ShardTarget& target,
                                                          const WriteRequest& request,
                                                          WriteTicket ticket);
   Future<absl::StatusOr<ReplicationReply>> Replicate(ShardTarget target, Replication message);
