@@ -79,6 +79,12 @@ const IndexEntry* ClusterMap::FindIndex(IndexId id) const {
   return nullptr;
 }
 
+const ShardCopies& ClusterMap::CopiesOf(ShardId shard) const {
+  static const ShardCopies kNone;
+  const auto found = copies.find(shard);
+  return found == copies.end() ? kNone : found->second;
+}
+
 std::string_view NameOf(Tier tier) {
   if (tier == Tier::kHot) return "hot";
   return tier == Tier::kCold ? "cold" : "dedicated";

@@ -114,6 +114,8 @@ struct ClusterMap {
   // Null if there is no such index.
   [[nodiscard]] const IndexEntry* FindIndex(std::string_view name) const;
   [[nodiscard]] const IndexEntry* FindIndex(IndexId id) const;
+  // Empty for a shard that has not been placed.
+  [[nodiscard]] const ShardCopies& CopiesOf(ShardId shard) const;
 };
 
 [[nodiscard]] std::string_view NameOf(Tier tier);

@@ -16,8 +16,7 @@ constexpr auto kWritePatience = 10s;
 constexpr auto kRetryPause = 40ms;
 
 std::string PrimaryOf(const ClusterMap& map, ShardId shard) {
-  const auto found = map.copies.find(shard);
-  return found == map.copies.end() ? "" : found->second.primary.node;
+  return map.CopiesOf(shard).primary.node;
 }
 
 absl::Status Unreachable(ShardId shard, const absl::Status& cause) {
@@ -120,11 +119,11 @@ Future<absl::StatusOr<RemoteShards::Answer>> RemoteShards::CallPrimary(RpcClient
 // A backup knows of its own promotion, even if this proxy cannot read the store.
 void RemoteShards::AskBackupsForMap(RpcClient& client, ShardId shard, int attempt) {
   constexpr int kAttemptsBetweenAsking = 8;
+  if (attempt % kAttemptsBetweenAsking != 0) return;
   const std::shared_ptr<const ClusterMap> map = maps_.Current();
-  const auto found = map->copies.find(shard);
-  if (attempt % kAttemptsBetweenAsking != 0 || found == map->copies.end()) return;
-  for (const Copy& copy : found->second.in_sync) {
-    if (copy != found->second.primary) client.ExchangeMaps(copy.node, maps_).Detach();
+  const ShardCopies& copies = map->CopiesOf(shard);
+  for (const Copy& copy : copies.in_sync) {
+    if (copy != copies.primary) client.ExchangeMaps(copy.node, maps_).Detach();
   }
 }
 

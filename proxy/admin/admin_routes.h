@@ -15,9 +15,7 @@ namespace ordex {
 
 // The node that serves the shard: "local" in `ordex serve`, and empty before it is placed.
 [[nodiscard]] inline std::string PrimaryName(const Call& call, ShardId shard) {
-  const auto found = call.map.copies.find(shard);
-  if (found != call.map.copies.end()) return found->second.primary.node;
-  return call.services.is_cluster ? "" : "local";
+  return call.services.is_cluster ? call.map.CopiesOf(shard).primary.node : "local";
 }
 
 }  // namespace ordex

@@ -15,12 +15,6 @@ constexpr std::array<std::string_view, 3> kHealthNames = {"green", "yellow", "re
 // Answers by shard and node. Shard 0 is the node itself, and no node is the shard's primary.
 using Survey = std::map<std::pair<ShardId, std::string>, absl::StatusOr<ShardFacts>>;
 
-const ShardCopies& CopiesOf(const ClusterMap& map, ShardId shard) {
-  static const ShardCopies kNone;
-  const auto found = map.copies.find(shard);
-  return found == map.copies.end() ? kNone : found->second;
-}
-
 Future<Survey> AskEveryone(const Call& call, bool with_digests) {
   struct Question {
     ShardId shard;
@@ -37,7 +31,7 @@ Future<Survey> AskEveryone(const Call& call, bool with_digests) {
   for (const auto& [name, cluster] : call.map.clusters) {
     for (const ShardId shard : cluster.shards) {
       ask(shard, "");
-      for (const Copy& copy : CopiesOf(call.map, shard).in_sync) {
+      for (const Copy& copy : call.map.CopiesOf(shard).in_sync) {
         if (with_digests) ask(shard, copy.node);
       }
     }
@@ -105,7 +99,7 @@ class StatusReport {
   }
 
   int64_t WriteShard(ShardId shard, size_t copies_wanted) {
-    const ShardCopies& copies = CopiesOf(call_.map, shard);
+    const ShardCopies& copies = call_.map.CopiesOf(shard);
     const absl::StatusOr<ShardFacts>& facts = survey_.at({shard, ""});
     const auto is_up = [this](const Copy& copy) { return survey_.at({0, copy.node}).ok(); };
     Health health = facts.ok() ? Health::kGreen : Health::kRed;
