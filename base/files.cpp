@@ -6,10 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <filesystem>
 
 #include "base/log.h"
+#include "base/text.h"
+#include "base/thread_pool.h"
 
 namespace ordex {
 namespace {
@@ -51,6 +54,17 @@ File::~File() {
   if (fd_ >= 0) close(fd_);
 }
 
+absl::StatusOr<std::string> File::ReadAll() const {
+  std::string bytes;
+  std::array<char, 1 << 16> buffer{};
+  for (ssize_t count = -1; count != 0;) {
+    count = read(fd_, buffer.data(), buffer.size());
+    if (count < 0 && errno != EINTR) return SystemError("read", path_);
+    if (count > 0) bytes.append(buffer.data(), count);
+  }
+  return bytes;
+}
+
 absl::Status File::Append(std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(fd_, bytes.data(), bytes.size());
@@ -74,7 +88,10 @@ absl::StatusOr<std::shared_ptr<const std::string_view>> File::Map() const {
   return std::shared_ptr<const std::string_view>(
       new std::string_view(static_cast<const char*>(address), size),
       [address, size](const std::string_view* view) {
-        munmap(address, size);
+        // Unmapping a large file that has been removed takes tens of milliseconds, and the last to
+        // let go of it may be a thread that serves requests.
+        static auto* const kUnmapper = new ThreadPool("ordex-unmap", 1);
+        kUnmapper->Post([address, size] { munmap(address, size); });
         delete view;
       });
 }
@@ -85,8 +102,7 @@ void ReleasePages(std::string_view mapped) {
 
 absl::StatusOr<std::string> ReadFile(const std::string& path) {
   ASSIGN_OR_RETURN(const File file, File::Open(path));
-  ASSIGN_OR_RETURN(const auto bytes, file.Map());
-  return std::string(*bytes);
+  return file.ReadAll();
 }
 
 absl::Status WriteFileDurably(const std::string& path, std::string_view bytes) {
@@ -127,6 +143,19 @@ void Discard(const std::string& path) {
   std::error_code error;
   std::filesystem::remove_all(path, error);
   if (error) Log(Severity::kWarning, "cannot remove {}: {}", path, error.message());
+}
+
+absl::StatusOr<uint64_t> FreeBytes(const std::string& path) {
+  std::error_code error;
+  const std::filesystem::space_info space = std::filesystem::space(path, error);
+  if (error) return Error(Fault::kUnavailable, "cannot measure {}: {}", path, error.message());
+  return space.available;
+}
+
+absl::StatusOr<std::string> ReadTextFile(const std::string& path) {
+  ASSIGN_OR_RETURN(std::string text, ReadFile(path));
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return text;
 }
 
 }  // namespace ordex

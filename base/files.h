@@ -30,6 +30,8 @@ class File {
 
   [[nodiscard]] absl::Status Append(std::string_view bytes);
   [[nodiscard]] absl::Status Sync();
+  // To its end. It may be a pipe.
+  [[nodiscard]] absl::StatusOr<std::string> ReadAll() const;
   // The whole file, read-only. The view stays valid, even after the file is closed or removed,
   // for as long as the pointer is held.
   [[nodiscard]] absl::StatusOr<std::shared_ptr<const std::string_view>> Map() const;
@@ -46,12 +48,16 @@ class File {
 void ReleasePages(std::string_view mapped);
 
 [[nodiscard]] absl::StatusOr<std::string> ReadFile(const std::string& path);
+// Without the byte order mark that some editors put first.
+[[nodiscard]] absl::StatusOr<std::string> ReadTextFile(const std::string& path);
 // After a power cut the file is either as it was or wholly new.
 [[nodiscard]] absl::Status WriteFileDurably(const std::string& path, std::string_view bytes);
 // Creates the folder and its missing parents, for the owner alone, so that they outlast a power
 // cut.
 [[nodiscard]] absl::Status CreateFolder(const std::string& path);
 [[nodiscard]] absl::Status SyncFolder(const std::string& path);
+// On the disk that holds `path`.
+[[nodiscard]] absl::StatusOr<uint64_t> FreeBytes(const std::string& path);
 // Names, not paths. A missing folder has none.
 [[nodiscard]] std::vector<std::string> ListFolder(const std::string& path);
 // Removes a file or a whole folder that is no longer needed. A failure is logged.

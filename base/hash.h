@@ -12,4 +12,9 @@ namespace ordex {
   return XXH3_64bits(bytes.data(), bytes.size());
 }
 
+// For hashing several parts, each with the hash of those before it.
+[[nodiscard]] inline uint64_t StableHash(std::string_view bytes, uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
 }  // namespace ordex

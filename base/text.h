@@ -15,6 +15,8 @@ namespace ordex {
   return {text.data(), text.size()};
 }
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 struct StringHash {
   using is_transparent = void;  // NOLINT(readability-identifier-naming)
   size_t operator()(std::string_view text) const { return absl::Hash<std::string_view>()(text); }

@@ -33,6 +33,14 @@ void PrintStatus(const Json& status) {
       "Health: {}{}\n\n{}", status["health"].text, problem.empty() ? "" : "; " + Printable(problem),
       rows.size() > 1 ? FormatTable(rows)
                       : "There is no cluster yet; add one with `ordex admin cluster add`.\n");
+  if (const Json& migration = status["migration"]; migration.is_object()) {
+    fmt::print("\nMigration {} ({}) is {}: {} of {} orders are copied.\n", migration["id"].text,
+               migration["kind"].text, migration["state"].text, migration["copied_orders"].text,
+               migration["total_orders"].text);
+  }
+  for (const Json& advice : status["advice"])
+    fmt::print("\nAdvice: {}. Run:\n  {}\n", Printable(advice["problem"].text),
+               Printable(advice["command"].text));
   if (status["nodes"].size == 0) return;
   fmt::print("\n{}", FormatTable(status["nodes"],
                                  {"name", "cluster", "zone", "up", "drained", "copies", "primaries",
@@ -44,6 +52,10 @@ void PrintRoute(const Json& route) {
   fmt::print("{} is on the cluster {}: {}.\n\n{}", Printable(route["merchant"].text),
              route["cluster"].text, route["reason"].text,
              FormatTable(route["shards"], {"id", "primary"}, 60));
+  if (const Json& archive = route["archive"]; archive.is_object()) {
+    fmt::print("\nIts archived orders are on shard {} of {}.\n", archive["shard"].text,
+               archive["cluster"].text);
+  }
   if (const Json& order = route["order"]; order.is_object()) {
     fmt::print("\nThe order {} belongs on shard {}.\n", Printable(order["id"].text),
                order["shard"].text);
@@ -90,16 +102,6 @@ absl::Status RunRoute(const ClusterFlags& flags, bool json) {
   return CallAndPrint(
       "GET", fmt::format("/v1/admin/merchants/{}/route{}", PercentEncode(flags.name), query), "",
       json, PrintRoute);
-}
-
-absl::Status RunMerchantMove(const ClusterFlags& flags, bool json) {
-  std::string body;
-  JsonWriter out(body);
-  out.BeginObject().Key("to").String(flags.to);
-  if (flags.spread) out.Key("spread").Integer(*flags.spread);
-  out.EndObject();
-  return CallAndPrint("POST", fmt::format("/v1/admin/merchants/{}/move", PercentEncode(flags.name)),
-                      body, json, PrintRoute);
 }
 
 absl::Status RunClusterAdd(const ClusterFlags& flags, bool json) {

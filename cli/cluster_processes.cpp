@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "cluster/etcd/etcd_map_store.h"
 #include "cluster/remote_shards.h"
+#include "migration/mover.h"
 #include "node/controller.h"
 #include "node/data_folder.h"
 #include "node/membership.h"
@@ -20,7 +21,9 @@ struct ProxyProcess::Parts {
       : folder(std::move(opened)),
         etcd(options.etcd, options.etcd_tls),
         shards(maps, {options.secret, "proxy@" + options.listen.ToString(), options.node_tls}),
-        proxy({maps, shards, workers, timers, true}, admin_key) {}
+        proxy({maps, shards, workers, timers,
+               std::bind_front(EstimateMigration, std::ref(maps), std::ref(shards)), true},
+              admin_key) {}
 
   DataFolder folder;
   EtcdClient etcd;
@@ -28,6 +31,7 @@ struct ProxyProcess::Parts {
   RemoteShards shards;
   EventLoop timers{"ordex-timer"};
   ThreadPool workers{"ordex-work", CoreCount() + 4};  // Some may be waiting for etcd.
+  Mover mover{maps, shards};
   Proxy proxy;
   std::unique_ptr<TcpServer> server;
 };
@@ -83,6 +87,7 @@ struct NodeProcess::Parts {
   RpcClient peers;
   NodeService service;
   Controller controller;
+  FenceGuard fence_guard{maps};
   std::atomic<bool> is_registered = false;
   absl::Status refusal;
   std::unique_ptr<TcpServer> server;

@@ -33,10 +33,19 @@ struct ClusterFlags {
   std::string tier;
   int shards = 0;
   std::optional<int> replicas;
-  std::string to;
-  std::optional<int> spread;
+
   std::string order;
   bool digests = false;
+  bool detach = false;
+};
+
+struct MoveFlags {
+  std::string name;  // Of the merchant, the index or the migration.
+  std::map<std::string, std::optional<std::string>>
+      options;  // By their names in the request's body.
+  std::vector<std::string> statuses;
+  std::string mapping_file;
+  bool dry_run = false;
   bool detach = false;
 };
 
@@ -81,7 +90,13 @@ struct SampleFlags {
 [[nodiscard]] absl::Status RunKeyRevoke(const KeyFlags& flags, bool json);
 [[nodiscard]] absl::Status RunStatus(const ClusterFlags& flags, bool json);
 [[nodiscard]] absl::Status RunRoute(const ClusterFlags& flags, bool json);
-[[nodiscard]] absl::Status RunMerchantMove(const ClusterFlags& flags, bool json);
+[[nodiscard]] absl::Status RunArchive(const MoveFlags& flags, bool json);
+[[nodiscard]] absl::Status RunMerchantMove(const MoveFlags& flags, bool json);
+[[nodiscard]] absl::Status RunRebalance(const MoveFlags& flags, bool json);
+[[nodiscard]] absl::Status RunReindex(const MoveFlags& flags, bool json);
+// `verb` is list, show, pause, resume or abort.
+[[nodiscard]] absl::Status RunMigrationCommand(std::string_view verb, const MoveFlags& flags,
+                                               bool json);
 [[nodiscard]] absl::Status RunClusterAdd(const ClusterFlags& flags, bool json);
 [[nodiscard]] absl::Status RunDrain(const ClusterFlags& flags, DrainAction action, bool json);
 [[nodiscard]] absl::Status RunSample(const SampleFlags& flags);

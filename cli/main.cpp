@@ -65,6 +65,9 @@ class CommandLine {
     AddOrderCommands();
     CLI::App& admin = *app_.add_subcommand("admin", "Operate a server")->require_subcommand(1);
     AddClusterCommands(admin);
+    AddMoveCommands(admin);
+    AddMigrationCommands(
+        *admin.add_subcommand("migration", "Watch and steer moves")->require_subcommand(1));
     AddDrainCommands(*admin.add_subcommand("node", "Drain nodes")->require_subcommand(1), false);
     AddDrainCommands(*admin.add_subcommand("zone", "Drain zones")->require_subcommand(1), true);
     AddKeyCommands(*admin.add_subcommand("key", "Manage API keys")->require_subcommand(1));
@@ -146,14 +149,62 @@ class CommandLine {
     create.add_option("--replicas", cluster_.replicas,
                       "Copies beyond the primary; 1 by default, given two nodes");
     create.add_flag("--detach", cluster_.detach, "Do not wait for its shards");
+  }
+
+  CLI::App& AddMove(CLI::App& parent, const char* name, const char* help,
+                    absl::Status (*run)(const MoveFlags&, bool)) {
+    CLI::App& command = AddClient(parent, name, help, [this, run] { return run(move_, json_); });
+    command.add_option("--rate", move_.options["rate"],
+                       "At most this many orders a second; 0 is no limit");
+    command.add_flag("--dry-run", move_.dry_run, "Only count the orders and their bytes");
+    command.add_flag("--detach", move_.detach, "Do not wait until it is done");
+    return command;
+  }
+
+  void AddMoveCommands(CLI::App& admin) {
+    auto& options = move_.options;
+    CLI::App& archive = AddMove(admin, "archive", "Move old orders to the cold tier", RunArchive);
+    archive.add_option("--before", options["before"],
+                       "Those created before this date or RFC 3339 time");
+    archive.add_option("--older-than", options["older_than"],
+                       "Those older than this, such as 180d");
+    archive.add_option("--status", move_.statuses, "Only those with one of these statuses")
+        ->delimiter(',');
+    archive.add_option("--daily", options["daily"], "Do so every day at HH:MM; `off` ends that");
+    archive.add_option("--tz", options["tz"],
+                       "The time zone of --before and --daily; UTC by default");
+    archive.add_option("--index", options["index"], "`orders` by default");
 
     CLI::App& move =
-        add(*admin.add_subcommand("merchant", "Place merchants")->require_subcommand(1), "move",
-            "Place a merchant that has no orders yet", RunMerchantMove);
-    move.add_option("merchant", cluster_.name, "The merchant's id")->required();
-    move.add_option("--to", cluster_.to, "A hot or dedicated cluster")->required();
-    move.add_option("--spread", cluster_.spread,
+        AddMove(*admin.add_subcommand("merchant", "Move merchants")->require_subcommand(1), "move",
+                "Isolate, widen or return a merchant", RunMerchantMove);
+    move.add_option("merchant", move_.name, "The merchant's id")->required();
+    move.add_option("--to", options["to"], "A hot or dedicated cluster")->required();
+    move.add_option("--spread", options["spread"],
                     "Over how many shards; by default all of a dedicated cluster");
+
+    AddMove(admin, "rebalance", "Give new clusters their share of the slots", RunRebalance);
+    CLI::App& reindex =
+        AddMove(admin, "reindex", "Rebuild an index under a new mapping", RunReindex);
+    reindex.add_option("index", move_.name, "Its name")->required();
+    reindex.add_option("--mapping", move_.mapping_file, "A JSON file with the fields that change")
+        ->required();
+  }
+
+  void AddMigrationCommands(CLI::App& migration) {
+    const auto add = [&](const char* verb, const char* help) -> CLI::App& {
+      CLI::App& command = AddClient(
+          migration, verb, help, [this, verb] { return RunMigrationCommand(verb, move_, json_); });
+      if (std::string_view(verb) != "list")
+        command.add_option("id", move_.name, "From `migration list`")->required();
+      return command;
+    };
+    add("list", "Show the migrations, running and past, and the daily archives");
+    add("show", "Show one migration");
+    add("pause", "Stop it where it is");
+    add("resume", "Let it go on");
+    add("abort", "End it, and undo what has not switched yet")
+        .add_flag("--detach", move_.detach, "Do not wait until it is undone");
   }
 
   void AddDrainCommands(CLI::App& parent, bool is_zone) {
@@ -215,6 +266,7 @@ class CommandLine {
   bool json_ = false;
   ServerFlags server_;
   ClusterFlags cluster_;
+  MoveFlags move_;
   ImportFlags import_;
   SearchFlags search_;
   SampleFlags sample_;

@@ -23,9 +23,14 @@ class ProgressBar {
       const int filled = std::min(kWidth, static_cast<int>(share * kWidth));
       bar = fmt::format("[{:#<{}}{:<{}}] {:3.0f}%  ", "", filled, "", kWidth - filled, 100 * share);
     }
-    fmt::print(stderr, "\r{}{} {}, {:.0f} a second\x1b[K", bar, count, unit,
-               static_cast<double>(count) / seconds());
+    const std::string left = share > 0 && share < 1
+                                 ? fmt::format(", {:.0f} s left", seconds() * (1 - share) / share)
+                                 : "";
+    fmt::print(stderr, "\r{}{}{} {}, {:.0f} a second{}\x1b[K", bar, phase_, count, unit,
+               static_cast<double>(count) / seconds(), left);
   }
+
+  void SetPhase(const std::string& phase) { phase_ = phase + ": "; }
 
   void Erase() const {
     if (is_terminal_) fmt::print(stderr, "\r\x1b[K");
@@ -36,6 +41,7 @@ class ProgressBar {
   }
 
  private:
+  std::string phase_;
   bool is_terminal_ = isatty(STDERR_FILENO) != 0;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "cluster/embedded_map_store.h"
 #include "cluster/map_edits.h"
+#include "cluster/migration_edits.h"
+#include "migration/mover.h"
 #include "node/data_folder.h"
 #include "node/node.h"
 #include "proxy/proxy.h"
@@ -35,6 +37,7 @@ struct Standalone::Parts {
   std::unique_ptr<Node> node;
   EventLoop timers{"ordex-timer"};
   ThreadPool workers{"ordex-work", CoreCount() + 1};
+  std::optional<Mover> mover;
   std::unique_ptr<Proxy> proxy;
   std::unique_ptr<TcpServer> server;
 };
@@ -52,7 +55,8 @@ absl::StatusOr<std::unique_ptr<Standalone>> Standalone::Start(const Options& opt
   }
   ASSIGN_OR_RETURN(parts->maps, EmbeddedMapStore::Open(parts->folder.storage()));
   RETURN_IF_ERROR(parts->maps->Update([&](ClusterMap& map) {
-    map.fences.clear();  // Whatever set them ended with the last run.
+    if (Migration* active = ActiveMigration(map))
+      active->runner.clear();  // It ended with the last run.
     if (!map.clusters.empty()) return absl::OkStatus();
     RETURN_IF_ERROR(AddCluster("hot-1", Tier::kHot, options.hot_shards, 0, map));
     return AddCluster("cold-1", Tier::kCold, 1, 0, map);
@@ -61,8 +65,11 @@ absl::StatusOr<std::unique_ptr<Standalone>> Standalone::Start(const Options& opt
                                        *parts->maps, options.node);
   for (ShardId shard = 1; shard < parts->maps->Current()->next_shard_id; ++shard)
     RETURN_IF_ERROR(parts->node->OpenShard(shard).status());
+  if (options.runs_migrations) parts->mover.emplace(*parts->maps, *parts->node);
   parts->proxy = std::make_unique<Proxy>(
-      Services{*parts->maps, *parts->node, parts->workers, parts->timers}, admin_key);
+      Services{*parts->maps, *parts->node, parts->workers, parts->timers,
+               std::bind_front(EstimateMigration, std::ref(*parts->maps), std::ref(*parts->node))},
+      admin_key);
   ASSIGN_OR_RETURN(parts->server,
                    StartHttpServer(options.listen, options.tls, parts->proxy->handler()));
   return std::unique_ptr<Standalone>(new Standalone(std::move(parts)));
@@ -72,8 +79,11 @@ const Address& Standalone::address() const { return parts_->server->address(); }
 
 MapStore& Standalone::maps() const { return *parts_->maps; }
 
+ShardClient& Standalone::shards() const { return *parts_->node; }
+
 absl::Status Standalone::Stop() {
   parts_->server.reset();
+  parts_->mover.reset();
   return parts_->node->FlushAll();
 }
 

@@ -9,6 +9,7 @@
 namespace ordex {
 
 class MapStore;
+class ShardClient;
 
 // A proxy and a node in one process, joined by direct calls, with the map kept beside the orders.
 class Standalone {
@@ -20,6 +21,7 @@ class Standalone {
     uint32_t hot_shards = 4;  // For a new data folder.
     NodeOptions node;
     TlsContext tls;
+    bool runs_migrations = true;  // If not, the caller steps a runner of its own.
   };
 
   [[nodiscard]] static absl::StatusOr<std::unique_ptr<Standalone>> Start(const Options& options);
@@ -28,6 +30,7 @@ class Standalone {
 
   [[nodiscard]] const Address& address() const;
   [[nodiscard]] MapStore& maps() const;
+  [[nodiscard]] ShardClient& shards() const;
 
   // Stops serving, and flushes so that the next start has no log to replay.
   [[nodiscard]] absl::Status Stop();

@@ -1,17 +1,11 @@
 #include "cluster/cluster_map.h"
 
-#include "cluster/formats.pb.h"
-#include "index/schema/schema.h"
+#include "cluster/migration_codec.h"
 
 namespace ordex {
 namespace {
 
 constexpr uint32_t kFormatVersion = 1;
-
-template <typename Repeated>
-auto ToVector(const Repeated& repeated) {
-  return std::vector<typename Repeated::value_type>(repeated.begin(), repeated.end());
-}
 
 void EncodeCopy(const Copy& copy, pb::ClusterMap::Copy* out) {
   out->set_node(copy.node);
@@ -53,18 +47,6 @@ void DecodeMembers(const pb::ClusterMap& stored, ClusterMap& map) {
   }
 }
 
-absl::StatusOr<IndexEntry> DecodeIndex(const pb::ClusterMap::Index& stored,
-                                       const ClusterMap& previous) {
-  ASSIGN_OR_RETURN(Mapping mapping, DecodeMapping(stored.mapping()));
-  const IndexEntry* known = previous.FindIndex(stored.name());
-  if (known != nullptr && known->id == stored.id() &&
-      known->schema->mapping().version == mapping.version) {
-    return IndexEntry{stored.id(), known->schema, stored.mapped_at()};
-  }
-  ASSIGN_OR_RETURN(auto schema, Schema::Compile(std::move(mapping)));
-  return IndexEntry{stored.id(), std::move(schema), stored.mapped_at()};
-}
-
 }  // namespace
 
 const IndexEntry* ClusterMap::FindIndex(std::string_view name) const {
@@ -76,7 +58,15 @@ const IndexEntry* ClusterMap::FindIndex(IndexId id) const {
   for (const auto& [name, index] : indexes) {
     if (index.id == id) return &index;
   }
-  return nullptr;
+  return move && move->rebuilt && move->rebuilt->id == id ? &*move->rebuilt : nullptr;
+}
+
+const std::pair<const std::string, Cluster>& ClusterMap::ClusterOf(ShardId shard) const {
+  const auto found = std::ranges::find_if(clusters, [shard](const auto& entry) {
+    return std::ranges::binary_search(entry.second.shards, shard);
+  });
+  Require(found != clusters.end(), "every shard is in a cluster");
+  return *found;
 }
 
 const ShardCopies& ClusterMap::CopiesOf(ShardId shard) const {
@@ -94,11 +84,7 @@ std::string EncodeMap(const ClusterMap& map) {
   pb::ClusterMap stored;
   stored.set_id(map.id);
   EncodeMembers(map, stored);
-  for (const auto& [merchant, since] : map.fences) {
-    auto& out = *stored.add_fences();
-    out.set_merchant(merchant);
-    out.set_since(since);
-  }
+  EncodeMigrations(map, stored);
   stored.set_format_version(kFormatVersion);
   stored.set_version(map.version);
   stored.set_epoch(map.epoch);
@@ -121,9 +107,7 @@ std::string EncodeMap(const ClusterMap& map) {
   for (const auto& [name, index] : map.indexes) {
     auto& out = *stored.add_indexes();
     out.set_name(name);
-    out.set_id(index.id);
-    out.set_mapped_at(index.mapped_at);
-    out.set_mapping(EncodeMapping(index.schema->mapping()));
+    EncodeIndex(index, out);
   }
   for (const auto& [digest, key] : map.keys) {
     auto& out = *stored.add_keys();
@@ -153,7 +137,7 @@ absl::StatusOr<ClusterMap> DecodeMap(std::string_view bytes, const ClusterMap& p
                  .hot_slots = ToVector(stored.hot_slots()),
                  .cold_slots = ToVector(stored.cold_slots())};
   DecodeMembers(stored, map);
-  for (const auto& fence : stored.fences()) map.fences[fence.merchant()] = fence.since();
+  RETURN_IF_ERROR(DecodeMigrations(stored, previous, map));
   for (const auto& cluster : stored.clusters()) {
     map.clusters[cluster.name()] = {
         static_cast<Tier>(cluster.tier()), ToVector(cluster.shards()),

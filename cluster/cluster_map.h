@@ -11,15 +11,9 @@
 #include <vector>
 
 #include "base/status.h"
+#include "cluster/migration.h"
 
 namespace ordex {
-
-class Schema;
-
-using ShardId = uint32_t;
-using IndexId = uint64_t;  // Never reused, so an index created again under its name starts empty.
-
-inline constexpr size_t kSlotCount = 1024;
 
 enum class Tier : uint8_t { kHot, kDedicated, kCold };
 
@@ -66,12 +60,6 @@ struct NodeEntry {
   bool drained = false;
 };
 
-struct IndexEntry {
-  IndexId id = 0;
-  std::shared_ptr<const Schema> schema;
-  uint64_t mapped_at = 0;  // The version of the map that last changed its mapping.
-};
-
 enum class Scope : uint8_t { kRead = 1, kWrite = 2, kPersonal = 4 };
 
 struct ApiKey {
@@ -106,14 +94,19 @@ struct ClusterMap {
   std::vector<ShardId> hot_slots;
   std::vector<ShardId> cold_slots;
   ByName<std::vector<ShardId>> placements;  // Of the merchants that do not follow their slot.
-  // Merchants whose writes are held while they are being placed, and since which version.
-  ByName<uint64_t> fences;
   ByName<IndexEntry> indexes;
   ByName<ApiKey> keys;  // By the SHA-256 of the key, which itself is stored nowhere.
 
-  // Null if there is no such index.
+  // Oldest first. They run one at a time, in that order.
+  std::vector<Migration> migrations;
+  std::optional<Move> move;           // Of the first migration that is not over.
+  ByName<ArchiveSchedule> schedules;  // By index.
+
+  // Null if there is no such index. One that is being rebuilt is found only by its id.
   [[nodiscard]] const IndexEntry* FindIndex(std::string_view name) const;
   [[nodiscard]] const IndexEntry* FindIndex(IndexId id) const;
+  // Requires: there is such a shard.
+  [[nodiscard]] const std::pair<const std::string, Cluster>& ClusterOf(ShardId shard) const;
   // Empty for a shard that has not been placed.
   [[nodiscard]] const ShardCopies& CopiesOf(ShardId shard) const;
 };

@@ -68,7 +68,8 @@ absl::Status CreateIndex(std::string_view name, Mapping mapping, ClusterMap& map
   if (map.indexes.size() >= kMaxIndexes)
     return BadArgument("there are {} indexes, the most allowed", kMaxIndexes);
   ASSIGN_OR_RETURN(auto schema, Schema::Compile(std::move(mapping)));
-  map.indexes[std::string(name)] = {map.next_index_id++, std::move(schema)};
+  const IndexId id = map.next_index_id++;
+  map.indexes[std::string(name)] = {.id = id, .first_id = id, .schema = std::move(schema)};
   return absl::OkStatus();
 }
 
@@ -83,6 +84,12 @@ absl::Status ExtendMapping(IndexId index, std::span<const FieldSpec> fields, Clu
     RETURN_IF_ERROR(AddFields(fields, mapping));
     entry.mapped_at = map.version;
     ASSIGN_OR_RETURN(entry.schema, Schema::Compile(std::move(mapping)));
+    if (map.move && map.move->rebuilt && map.move->index == index) {
+      // The index that will replace this one has to search the new fields too.
+      Mapping rebuilt = map.move->rebuilt->schema->mapping();
+      InheritFields(entry.schema->mapping(), rebuilt);
+      ASSIGN_OR_RETURN(map.move->rebuilt->schema, Schema::Compile(std::move(rebuilt)));
+    }
     return absl::OkStatus();
   }
   return Error(Fault::kNoIndex, "the index was deleted");

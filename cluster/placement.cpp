@@ -138,4 +138,32 @@ bool PlaceShards(const ByName<Liveness>& liveness, ClusterMap& map) {
   return map.copies != before;
 }
 
+std::vector<ShardId> EvenOutSlots(const ClusterMap& map, Tier tier) {
+  const std::vector<ShardId>& slots = tier == Tier::kCold ? map.cold_slots : map.hot_slots;
+  std::map<ShardId, int64_t> surplus;
+  std::vector<ShardId> shards;
+  for (const auto& [name, cluster] : map.clusters) {
+    if (cluster.tier == tier)
+      shards.insert(shards.end(), cluster.shards.begin(), cluster.shards.end());
+  }
+  for (const ShardId shard : slots) ++surplus[shard];
+  // The slots that do not divide evenly stay with the shards that have the most.
+  std::ranges::stable_sort(shards, std::greater(), [&](ShardId shard) { return surplus[shard]; });
+  for (size_t i = 0; i < shards.size(); ++i)
+    surplus[shards[i]] -=
+        static_cast<int64_t>((kSlotCount + shards.size() - 1 - i) / shards.size());
+
+  std::vector<ShardId> changes;
+  auto taker = shards.rbegin();
+  for (size_t slot = 0; slot < slots.size(); ++slot) {
+    if (surplus[slots[slot]] <= 0) continue;
+    while (surplus[*taker] >= 0) ++taker;
+    --surplus[slots[slot]];
+    ++surplus[*taker];
+    changes.resize(kSlotCount);
+    changes[slot] = *taker;
+  }
+  return changes;
+}
+
 }  // namespace ordex

@@ -25,4 +25,8 @@ enum class Liveness : uint8_t {
 // second call changes nothing. A node missing from `liveness` counts as down.
 bool PlaceShards(const ByName<Liveness>& liveness, ClusterMap& map);
 
+// The fewest changes after which the tier's shards differ by at most one slot: for each slot its
+// new shard, or 0 if it stays. Empty if none has to move.
+[[nodiscard]] std::vector<ShardId> EvenOutSlots(const ClusterMap& map, Tier tier);
+
 }  // namespace ordex

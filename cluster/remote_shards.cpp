@@ -10,6 +10,8 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto kCallTimeout = 60s;
+// Comparing the two sides of a move reads every order, at about a million a second.
+constexpr std::chrono::seconds kMoveTimeout = 30min;
 // How long a call looks for a primary. Both outlast a failover.
 constexpr auto kReadPatience = 5s;
 constexpr auto kWritePatience = 10s;
@@ -95,7 +97,7 @@ Future<absl::StatusOr<RemoteShards::Answer>> RemoteShards::CallPrimary(RpcClient
     const auto age = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - start);
     auto call = client.Call(
         answer.node, method, encode(in_doubt ? std::optional(age) : std::nullopt),
-        {kCallTimeout,
+        {method == Method::kReadMove ? kMoveTimeout : kCallTimeout,
          [this, shard, node = answer.node] { return PrimaryOf(*maps_.Current(), shard) != node; }});
     absl::StatusOr<std::string> reply = co_await call;
     if (reply.ok()) {
@@ -179,17 +181,24 @@ Future<absl::StatusOr<ShardFacts>> RemoteShards::Describe(ShardTarget target,
   wire::DescribeRequest message;
   ToWire(target, *message.mutable_target());
   message.set_node(request.node);
-  message.set_merchant(request.merchant);
+
   message.set_with_digest(request.with_digest);
   const std::string node =
       request.node.empty() ? PrimaryOf(*maps_.Current(), target.shard) : request.node;
   if (node.empty()) co_return Error(Fault::kUnavailable, "shard {} has no node yet", target.shard);
   RpcClient& client = NextReader();
-  if (!request.merchant.empty()) co_await client.ExchangeMaps(node, maps_);
-  auto call = client.Call(node, Method::kDescribe, message.SerializeAsString(), {kCallTimeout});
-  const absl::StatusOr<wire::ShardFacts> facts = ParseWire<wire::ShardFacts>(co_await call);
+  absl::StatusOr<wire::ShardFacts> facts;
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    auto call = client.Call(node, Method::kDescribe, message.SerializeAsString(), {kCallTimeout});
+    facts = ParseWire<wire::ShardFacts>(co_await call);
+    if (facts.ok() || target.shard == 0 || FaultOf(facts.status()) == Fault::kUnknownOutcome) break;
+    co_await client.ExchangeMaps(node, maps_);
+    if (FaultOf(facts.status()) == Fault::kStaleMap) co_return facts.status();
+  }
   if (!facts.ok()) co_return Reclassify(facts.status(), Fault::kUnavailable);
-  const ShardFacts described{facts->orders(), facts->seq(), facts->has_merchant(), facts->digest()};
+  ShardFacts described{.orders = facts->orders(), .seq = facts->seq(), .digest = facts->digest()};
+  described.large_merchants.insert(facts->large_merchants().begin(),
+                                   facts->large_merchants().end());
   co_return described;
 }
 
@@ -199,6 +208,36 @@ Future<absl::Status> RemoteShards::Flush(ShardTarget target) {
   auto call = CallPrimary(writer_, target.shard, Method::kFlush, Unchanging(message));
   const absl::StatusOr<Answer> answer = co_await call;
   co_return answer.status();
+}
+
+Future<absl::StatusOr<MoveSurvey>> RemoteShards::SurveyMove(ShardTarget target, const Move& move) {
+  wire::SurveyRequest message;
+  ToWire(target, *message.mutable_target());
+  message.set_move(EncodeMove(move));
+  auto call = CallPrimary(writer_, target.shard, Method::kSurveyMove, Unchanging(message));
+  CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
+  CO_ASSIGN_OR_RETURN(const wire::MoveSurvey reply, ParseWire<wire::MoveSurvey>(answer.payload));
+  MoveSurvey survey{.seq = reply.seq(), .bytes = reply.bytes()};
+  survey.orders_by_slot.assign(reply.orders_by_slot().begin(), reply.orders_by_slot().end());
+  co_return survey;
+}
+
+Future<absl::StatusOr<MovePage>> RemoteShards::ReadMove(ShardTarget target, MoveRead request) {
+  wire::MoveRead message;
+  ToWire(target, *message.mutable_target());
+  message.set_rows(static_cast<uint32_t>(request.rows));
+  message.set_attempt(request.attempt);
+  message.set_after_seq(request.after_seq);
+  message.set_limit(request.limit);
+  if (request.tally_after) message.set_tally_after(*request.tally_after);
+  auto call = CallPrimary(writer_, target.shard, Method::kReadMove, Unchanging(message));
+  CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
+  CO_ASSIGN_OR_RETURN(wire::MovePage reply, ParseWire<wire::MovePage>(answer.payload));
+  MovePage page = FromWire(reply);
+  // Its rows may have fields that our map lacks.
+  if (page.map_version > maps_.Current()->version)
+    co_await writer_.ExchangeMaps(answer.node, maps_);
+  co_return page;
 }
 
 }  // namespace ordex

@@ -28,6 +28,8 @@ class RemoteShards final : public ShardClient {
   Future<absl::StatusOr<ShardFacts>> Describe(ShardTarget target,
                                               const DescribeRequest& request) override;
   Future<absl::Status> Flush(ShardTarget target) override;
+  Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) override;
+  Future<absl::StatusOr<MovePage>> ReadMove(ShardTarget target, MoveRead request) override;
 
  private:
   struct Answer {

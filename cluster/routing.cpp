@@ -14,9 +14,16 @@ std::span<const ShardId> ShardsOfMerchant(const ClusterMap& map, std::string_vie
   return {&map.hot_slots[SlotOf(merchant)], 1};
 }
 
-ShardId HomeOfOrder(const ClusterMap& map, std::string_view merchant, std::string_view id) {
-  const std::span<const ShardId> shards = ShardsOfMerchant(map, merchant);
+ShardId PickShard(std::span<const ShardId> shards, std::string_view id) {
   return shards.size() == 1 ? shards[0] : shards[StableHash(id) % shards.size()];
+}
+
+ShardId HomeOfOrder(const ClusterMap& map, std::string_view merchant, std::string_view id) {
+  return PickShard(ShardsOfMerchant(map, merchant), id);
+}
+
+ShardId ColdShardOf(const ClusterMap& map, std::string_view merchant) {
+  return map.cold_slots[SlotOf(merchant)];
 }
 
 ShardId HomeOfDocument(const ClusterMap& map, std::string_view routing, std::string_view id) {
@@ -24,7 +31,8 @@ ShardId HomeOfDocument(const ClusterMap& map, std::string_view routing, std::str
 }
 
 std::vector<ShardId> ShardsToSearch(const ClusterMap& map,
-                                    const std::optional<std::vector<std::string>>& merchants) {
+                                    const std::optional<std::vector<std::string>>& merchants,
+                                    bool with_cold) {
   std::vector<ShardId> shards;
   const auto add = [&shards](std::span<const ShardId> more) {
     for (const ShardId shard : more) {
@@ -33,10 +41,14 @@ std::vector<ShardId> ShardsToSearch(const ClusterMap& map,
     }
   };
   if (merchants) {
-    for (const std::string& merchant : *merchants) add(ShardsOfMerchant(map, merchant));
+    for (const std::string& merchant : *merchants) {
+      add(ShardsOfMerchant(map, merchant));
+      if (with_cold) add({&map.cold_slots[SlotOf(merchant)], 1});
+    }
     return shards;
   }
   add(map.hot_slots);
+  if (with_cold) add(map.cold_slots);
   for (const auto& [merchant, placed] : map.placements) add(placed);
   return shards;
 }

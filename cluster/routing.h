@@ -18,7 +18,9 @@ namespace ordex {
 [[nodiscard]] std::span<const ShardId> ShardsOfMerchant(const ClusterMap& map,
                                                         std::string_view merchant);
 
-// The second hash picks among the merchant's shards.
+// The second hash picks among `shards`.
+[[nodiscard]] ShardId PickShard(std::span<const ShardId> shards, std::string_view id);
+
 [[nodiscard]] ShardId HomeOfOrder(const ClusterMap& map, std::string_view merchant,
                                   std::string_view id);
 
@@ -26,8 +28,12 @@ namespace ordex {
 [[nodiscard]] ShardId HomeOfDocument(const ClusterMap& map, std::string_view routing,
                                      std::string_view id);
 
+// Where the merchant's archived orders are. Requires: the map has a cold cluster.
+[[nodiscard]] ShardId ColdShardOf(const ClusterMap& map, std::string_view merchant);
+
 // Every shard that can hold an order of these merchants, or of any merchant, once each.
 [[nodiscard]] std::vector<ShardId> ShardsToSearch(
-    const ClusterMap& map, const std::optional<std::vector<std::string>>& merchants);
+    const ClusterMap& map, const std::optional<std::vector<std::string>>& merchants,
+    bool with_cold);
 
 }  // namespace ordex

@@ -8,6 +8,7 @@
 
 #include "base/future.h"
 #include "cluster/cluster_map.h"
+#include "cluster/move_reads.h"
 #include "cluster/write_request.h"
 #include "index/query/search_request.h"
 #include "index/search/aggregate.h"
@@ -26,6 +27,10 @@ struct ShardTarget {
   std::shared_ptr<const std::atomic<bool>> abandoned;
 };
 
+[[nodiscard]] inline absl::Status StalePlan() {
+  return Error(Fault::kStaleMap, "the cluster map changed during the request");
+}
+
 // Fails with kStaleMap if the request was planned before the map's epoch, or its index is gone. A
 // query must also know the latest mapping, or it would miss new fields and misread widened ones.
 [[nodiscard]] inline absl::Status CheckPlan(const ShardTarget& target, const ClusterMap& map,
@@ -34,7 +39,7 @@ struct ShardTarget {
   if (index != nullptr &&
       target.map_version >= std::max(map.epoch, is_query ? index->mapped_at : 0))
     return absl::OkStatus();
-  return Error(Fault::kStaleMap, "the cluster map changed during the request");
+  return StalePlan();
 }
 
 [[nodiscard]] inline absl::Status NotServing(ShardId shard) {
@@ -42,16 +47,15 @@ struct ShardTarget {
 }
 
 struct DescribeRequest {
-  std::string node;      // Asks the copy on this node, whatever its role, in place of the primary.
-  std::string merchant;  // Looks for this merchant's rows, after the writes that are under way.
+  std::string node;  // Asks the copy on this node, whatever its role, in place of the primary.
   bool with_digest = false;
 };
 
 struct ShardFacts {
   uint64_t orders = 0;  // In all indexes.
   int64_t seq = 0;
-  bool has_merchant = false;  // An order of it, or a tombstone.
-  uint64_t digest = 0;        // Of every order and tombstone. Equal copies have equal digests.
+  ByName<uint64_t> large_merchants;  // The orders of those that may have a large share of them.
+  uint64_t digest = 0;  // Of every order and tombstone. Equal copies have equal digests.
 };
 
 struct GetRequest {
@@ -88,7 +92,7 @@ class ShardClient {
   virtual Future<absl::StatusOr<std::vector<WriteResult>>> Write(ShardTarget target,
                                                                  const WriteRequest& request) = 0;
 
-  // The orders and tombstones that were found, in the order of their keys.
+  // The orders, tombstones and markers that were found, in the order of their keys.
   virtual Future<absl::StatusOr<std::vector<StoredOrder>>> Get(ShardTarget target,
                                                                const GetRequest& request) = 0;
 
@@ -102,6 +106,11 @@ class ShardClient {
 
   // Moves the shard's recent writes from its log into segment files.
   virtual Future<absl::Status> Flush(ShardTarget target) = 0;
+
+  // What `move`, which need not be in the map, would take from this shard, in all its indexes.
+  virtual Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) = 0;
+  // Reads for the map's move. Under its fence, the answer has every write that there will be.
+  virtual Future<absl::StatusOr<MovePage>> ReadMove(ShardTarget target, MoveRead request) = 0;
 };
 
 }  // namespace ordex

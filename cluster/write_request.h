@@ -38,10 +38,15 @@ struct WriteOp {
     kMergePatch,  // `body` is a JSON merge patch.
     kUpdate,      // `body` is Elasticsearch's partial document.
     kDelete,
+    // These two are only for a move.
+    kStage,  // `body` is a parcel, and `precondition.number` its hash. It must be the request's
+             // only op.
+    kMark,   // Replaces a row that the move hides with a marker.
   };
   Kind kind = Kind::kPut;
   bool detect_noop = true;  // Whether a patch that changes nothing is skipped.
   bool return_source = false;
+
   Precondition precondition;
   std::string merchant;  // In a plain index: the routing value, if any.
   std::string id;
@@ -54,6 +59,7 @@ struct WritePolicy {
   bool may_extend_mapping = false;
   bool may_remove_personal = true;  // If not, personal fields that a write leaves out are kept.
   bool whole_orders = false;        // Orders must have a merchant, an id and a believable time.
+  uint64_t move_attempt = 0;        // Move::attempt, if a move is writing.
 };
 
 // Lets a shard apply a request once, however often it is sent.
@@ -70,7 +76,14 @@ struct WriteRequest {
 };
 
 struct WriteResult {
-  enum class Outcome : uint8_t { kCreated, kUpdated, kUnchanged, kDeleted, kNotFound };
+  enum class Outcome : uint8_t {
+    kCreated,
+    kUpdated,
+    kUnchanged,
+    kDeleted,
+    kNotFound,
+    kArchived,  // Nothing was done: the write is for the order's cold shard.
+  };
 
   absl::Status status;
   Outcome outcome = Outcome::kNotFound;

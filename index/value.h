@@ -32,6 +32,8 @@ inline constexpr ColumnRef kSeqColumn{2, ValueKind::kInteger};
 inline constexpr ColumnRef kTermColumn{3, ValueKind::kInteger};
 inline constexpr ColumnRef kVersionColumn{4, ValueKind::kInteger};
 inline constexpr ColumnRef kRoutingColumn{5, ValueKind::kKeyword};  // In a plain index only.
+inline constexpr ColumnRef kMarkerColumn{6, ValueKind::kInteger};   // Only markers have a value.
+inline constexpr ColumnRef kMoveColumn{7, ValueKind::kInteger};  // The move that brought the row.
 // A column that no segment has.
 inline constexpr ColumnRef kAbsentColumn{15, ValueKind::kInteger};
 inline constexpr uint32_t kFirstFieldColumn = 16;
@@ -51,6 +53,13 @@ using Value = std::variant<std::monostate, int64_t, std::string>;
 [[nodiscard]] constexpr double FromSortableBits(int64_t bits) {
   return std::bit_cast<double>(bits < 0 ? bits ^ kHighest : bits);
 }
+
+// What a row says of its order. A segment keeps markers among its tombstones.
+enum class Presence : uint8_t {
+  kOrder,
+  kTombstone,  // It was deleted.
+  kMarker,     // It has moved to another shard.
+};
 
 // Says which write made a row.
 struct Stamp {

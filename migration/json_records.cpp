@@ -39,7 +39,7 @@ absl::Status JsonRecords::Finish() {
 }
 
 absl::Status JsonRecords::SkipByteOrderMark(std::string_view& bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
     return BadArgument("it is UTF-16; save it as UTF-8");
   return absl::OkStatus();

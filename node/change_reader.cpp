@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "index/store/changed_rows.h"
+
 namespace ordex {
 
 absl::StatusOr<ChangeReader> ChangeReader::Open(const ShardStore& store, int64_t after_seq) {
@@ -10,14 +12,9 @@ absl::StatusOr<ChangeReader> ChangeReader::Open(const ShardStore& store, int64_t
   reader.read_seq_ = after_seq;
   reader.end_ = store.committed();
   for (const auto& [id, index] : store.indexes()) {
-    for (const LiveSegment& live : reader.snapshots_.emplace_back(index->snapshot())->segments) {
-      const Column& seqs = *live.segment->Find(kSeqColumn);
-      if (!seqs.CodesBetween(after_seq + 1, reader.end_.seq)) continue;
-      for (uint32_t row = 0; row < live.segment->row_count(); ++row) {
-        const int64_t seq = seqs.FirstOr(row, 0);
-        if (seq > after_seq && seq <= reader.end_.seq && !live.IsDead(row))
-          reader.rows_.push_back({seq, id, {live.segment.get(), row}});
-      }
+    const Snapshot& snapshot = *reader.snapshots_.emplace_back(index->snapshot());
+    for (const ChangedRow& row : RowsChangedAfter(snapshot, after_seq, SIZE_MAX)) {
+      if (row.seq <= reader.end_.seq) reader.rows_.push_back({row.seq, id, row.ref});
     }
   }
   std::ranges::sort(reader.rows_, std::greater(), &Row::seq);
@@ -28,11 +25,7 @@ std::shared_ptr<const LogRecord> ChangeReader::Next(size_t bytes) {
   LogRecordBuilder builder(read_seq_);
   std::string source;
   for (; !rows_.empty() && builder.size() < bytes; rows_.pop_back()) {
-    const auto [segment, row] = rows_.back().ref;
-    segment->SourceOf(row).Read(source);
-    builder.Add(rows_.back().index,
-                {segment->MerchantOf(row), segment->IdOf(row), segment->RoutingOf(row),
-                 segment->StampOf(row), segment->IsTombstone(row), source});
+    builder.Add(rows_.back().index, ReadChange(rows_.back().ref, source));
   }
   std::shared_ptr<const LogRecord> record =
       builder.Finish(rows_.empty() ? end_ : builder.last_change());

@@ -13,8 +13,6 @@ constexpr auto kOfficeLease = 3s;
 constexpr auto kPingTimeout = 1s;
 // So that one slow answer does not move primaries about.
 constexpr auto kDownAfter = 2s;
-// Placing a merchant takes milliseconds. A fence this old has lost the proxy that set it.
-constexpr auto kFenceLifetime = 10s;
 
 }  // namespace
 
@@ -52,15 +50,6 @@ ByName<Liveness> Controller::PingNodes(const ClusterMap& map) {
   return liveness;
 }
 
-bool Controller::LiftOldFences(ClusterMap& map) {
-  if (map.fences.empty()) fence_seen_at_.clear();
-  return std::erase_if(map.fences, [this](const auto& fence) {
-           return Clock::now() -
-                      fence_seen_at_.try_emplace(fence.second, Clock::now()).first->second >
-                  kFenceLifetime;
-         }) > 0;
-}
-
 void Controller::Step() {
   if (!HoldOffice().value_or(false)) {
     silent_since_.clear();
@@ -69,9 +58,7 @@ void Controller::Step() {
   ClusterMap trial = *maps_.Current();
   const ByName<Liveness> liveness = PingNodes(trial);
   const auto decide = [&](ClusterMap& map) {
-    const bool lifted = LiftOldFences(map);
-    return PlaceShards(liveness, map) || lifted ? absl::OkStatus()
-                                                : Error(Fault::kConflict, "nothing to do");
+    return PlaceShards(liveness, map) ? absl::OkStatus() : Error(Fault::kConflict, "nothing to do");
   };
   if (!decide(trial).ok()) return;
   if (const absl::Status status = maps_.Update(decide);

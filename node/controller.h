@@ -31,7 +31,6 @@ class Controller {
 
   absl::StatusOr<bool> HoldOffice();
   ByName<Liveness> PingNodes(const ClusterMap& map);
-  bool LiftOldFences(ClusterMap& map);
 
   EtcdClient& etcd_;
   MapStore& maps_;
@@ -40,7 +39,6 @@ class Controller {
   const std::chrono::seconds rebuild_after_;
   int64_t lease_ = 0;
   ByName<Clock::time_point> silent_since_;
-  std::map<uint64_t, Clock::time_point> fence_seen_at_;
 };
 
 }  // namespace ordex

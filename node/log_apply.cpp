@@ -1,6 +1,7 @@
 #include "node/log_apply.h"
 
 #include "index/schema/document.h"
+#include "index/store/parcel.h"
 #include "node/index_batches.h"
 
 namespace ordex {
@@ -18,10 +19,11 @@ class Applier {
         const LogRecord record,
         ReadLogRecord(
             bytes, [this](IndexId index, const Change& change) { return Apply(index, change); },
+            [this](const LoggedParcel& parcel) { return Apply(parcel); },
             [this](Receipt receipt) { shard_.receipts.Add(std::move(receipt)); }));
     end_ = record.end;
     bytes_ += bytes.size();
-    if (bytes_ >= kBatchBytes) Commit();
+    if (std::exchange(has_parcel_, false) || bytes_ >= kBatchBytes) Commit();
     return absl::OkStatus();
   }
 
@@ -30,19 +32,33 @@ class Applier {
   }
 
  private:
-  absl::Status Apply(IndexId id, const Change& change) {
+  // Null if the write with that seq is to be passed over.
+  Batch* BatchFor(IndexId id, int64_t seq) {
     const IndexEntry* index = map_.FindIndex(id);
-    if (index == nullptr) return absl::OkStatus();  // It has been deleted since.
+    if (index == nullptr) return nullptr;  // It has been deleted since.
     const absl::StatusOr<Batch*> opened = batches_.BatchFor(*index);
     // A damaged index serves nothing, and the log is kept for it.
-    if (!opened.ok() || change.stamp.seq <= (*opened)->base_seq()) return absl::OkStatus();
-    if (!change.deleted) {
+    return opened.ok() && seq > (*opened)->base_seq() ? *opened : nullptr;
+  }
+
+  absl::Status Apply(const LoggedParcel& parcel) {
+    Commit();
+    has_parcel_ = true;
+    Batch* batch = BatchFor(parcel.index, parcel.end.seq);
+    if (batch == nullptr) return absl::OkStatus();
+    return batch->Adopt(OpenParcel(parcel.bytes, parcel.after_seq, parcel.end.term), nullptr);
+  }
+
+  absl::Status Apply(IndexId id, const Change& change) {
+    Batch* batch = BatchFor(id, change.stamp.seq);
+    if (batch == nullptr) return absl::OkStatus();
+    const bool is_order = change.presence == Presence::kOrder;
+    if (is_order) {
       ASSIGN_OR_RETURN(const Json* source, json_.ParseObject(change.source));
-      RETURN_IF_ERROR(ParseDocument(*index->schema, *source, {.lenient = true}, document_));
+      RETURN_IF_ERROR(
+          ParseDocument(*map_.FindIndex(id)->schema, *source, {.lenient = true}, document_));
     }
-    Batch& batch = **opened;
-    batch.Add(change, change.deleted ? nullptr : &document_,
-              batch.Find(change.merchant, change.id));
+    batch->Add(change, is_order ? &document_ : nullptr, batch->Find(change.merchant, change.id));
     return absl::OkStatus();
   }
 
@@ -53,6 +69,7 @@ class Applier {
   Document document_;
   LogPosition end_;
   size_t bytes_ = 0;
+  bool has_parcel_ = false;
 };
 
 }  // namespace
@@ -70,7 +87,8 @@ absl::Status ReplayLog(Shard& shard, const ClusterMap& map) {
   ASSIGN_OR_RETURN(
       LogRecord record,
       ReadLogRecord(
-          last, [](IndexId, const Change&) { return absl::OkStatus(); }, [](const Receipt&) {}));
+          last, [](IndexId, const Change&) { return absl::OkStatus(); },
+          [](const LoggedParcel&) { return absl::OkStatus(); }, [](const Receipt&) {}));
   record.bytes = std::move(last);
   shard.uncommitted = std::make_shared<LogRecord>(std::move(record));
   return absl::OkStatus();

@@ -32,10 +32,24 @@ void LogRecordBuilder::Add(IndexId index, const Change& change) {
   entry.mutable_merchant()->assign(change.merchant);
   entry.mutable_id()->assign(change.id);
   entry.mutable_routing()->assign(change.routing);
-  entry.set_deleted(change.deleted);
+  entry.set_presence(static_cast<uint32_t>(change.presence));
+  entry.set_move(change.move);
   entry.mutable_source()->assign(change.source);
   scratch_->one_entry.AppendToString(&record_.bytes);
   record_.end = {change.stamp.term, change.stamp.seq};
+}
+
+void LogRecordBuilder::Add(const LoggedParcel& parcel) {
+  pb::LogRecord part;
+  pb::LogRecord::Entry& entry = *part.add_entries();
+  entry.set_index(parcel.index);
+  entry.set_seq(parcel.end.seq);
+  entry.set_term(parcel.end.term);
+  entry.set_parcel_rows(static_cast<uint32_t>(parcel.end.seq - parcel.after_seq));
+  entry.mutable_source()->assign(parcel.bytes);
+  record_.bytes.reserve(parcel.bytes.size() + 1024);  // With room for the receipt and the end.
+  part.AppendToString(&record_.bytes);
+  record_.end = parcel.end;
 }
 
 void LogRecordBuilder::Add(const Receipt& receipt) {
@@ -60,6 +74,7 @@ std::shared_ptr<const LogRecord> LogRecordBuilder::Finish(LogPosition end) {
 
 absl::StatusOr<LogRecord> ReadLogRecord(
     std::string_view bytes, absl::FunctionRef<absl::Status(IndexId, const Change&)> on_change,
+    absl::FunctionRef<absl::Status(const LoggedParcel&)> on_parcel,
     absl::FunctionRef<void(Receipt)> on_receipt) {
   pb::LogRecord record;
   if (!record.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
@@ -67,12 +82,20 @@ absl::StatusOr<LogRecord> ReadLogRecord(
     return Error(Fault::kDamaged, "a log record is damaged, or from a newer version of ordex");
   }
   for (const pb::LogRecord::Entry& entry : record.entries()) {
+    if (entry.parcel_rows() > 0) {
+      RETURN_IF_ERROR(on_parcel({entry.index(),
+                                 entry.source(),
+                                 entry.seq() - entry.parcel_rows(),
+                                 {entry.term(), entry.seq()}}));
+      continue;
+    }
     RETURN_IF_ERROR(on_change(entry.index(), {entry.merchant(),
                                               entry.id(),
                                               entry.routing(),
                                               {entry.version(), entry.term(), entry.seq()},
-                                              entry.deleted(),
-                                              entry.source()}));
+                                              static_cast<Presence>(entry.presence()),
+                                              entry.source(),
+                                              entry.move()}));
   }
   for (const pb::LogRecord::Receipt& receipt : record.receipts())
     on_receipt({receipt.request_id(), receipt.first_op(), receipt.results()});

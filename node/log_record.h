@@ -35,6 +35,13 @@ struct Receipt {
   std::string results;  // From EncodeResults().
 };
 
+struct LoggedParcel {
+  IndexId index = 0;
+  std::string_view bytes;  // As they were sent.
+  int64_t after_seq = 0;
+  LogPosition end;
+};
+
 class LogRecordBuilder {
  public:
   explicit LogRecordBuilder(int64_t after_seq);
@@ -43,6 +50,8 @@ class LogRecordBuilder {
   // Requires: seqs ascend.
   void Add(IndexId index, const Change& change);
   void Add(const Receipt& receipt);
+  // Requires: the record gets no change besides.
+  void Add(const LoggedParcel& parcel);
 
   [[nodiscard]] bool has_changes() const { return record_.end.seq != 0; }
   [[nodiscard]] size_t size() const { return record_.bytes.size(); }
@@ -61,6 +70,7 @@ class LogRecordBuilder {
 // positions, without its bytes.
 [[nodiscard]] absl::StatusOr<LogRecord> ReadLogRecord(
     std::string_view bytes, absl::FunctionRef<absl::Status(IndexId, const Change&)> on_change,
+    absl::FunctionRef<absl::Status(const LoggedParcel&)> on_parcel,
     absl::FunctionRef<void(Receipt)> on_receipt);
 
 }  // namespace ordex

@@ -2,7 +2,9 @@
 
 #include <pthread.h>
 
+#include "base/half_the_cores.h"
 #include "base/log.h"
+#include "cluster/migration_edits.h"
 
 namespace ordex {
 namespace {
@@ -41,9 +43,11 @@ void Maintenance::Start(Lane& lane, const char* name,
                         absl::StatusOr<bool> (Maintenance::*work)(Shard&)) {
   lane.thread = std::thread([this, &lane, name, work] {
     pthread_setname_np(pthread_self(), name);
+
     while (!stopping_) {
       bool worked = false;
       bool failed = false;
+      const HalfTheCores confined(IsThrottlingMove(*maps_.Current()));
       for (Shard* shard : list_shards_()) {
         const absl::StatusOr<bool> result = (this->*work)(*shard);
         if (stopping_) return;
@@ -75,8 +79,17 @@ void Maintenance::Notice(const Shard& shard) {
 }
 
 size_t Maintenance::MergeWidth(const Shard& shard, size_t when_only_written) const {
+  // What a move is staging no search looks at yet, and markers none ever does.
+  if (shard.last_move_write.IsWithin(kSearchedLately))
+    return std::min(when_only_written, kLoadingFileWidth);
   if (!shard.last_write.IsWithin(options_.settle_after)) return kQuietWidth;
   return shard.last_search.IsWithin(kSearchedLately) ? kSearchedWidth : when_only_written;
+}
+
+bool Maintenance::IsColdAndQuiet(const Shard& shard) const {
+  const std::shared_ptr<const ClusterMap> map = maps_.Current();
+  return !shard.last_write.IsWithin(options_.settle_after) && !map->move &&
+         map->ClusterOf(shard.store->id()).second.tier == Tier::kCold;
 }
 
 absl::StatusOr<bool> Maintenance::CompactTails(Shard& shard) {
@@ -88,11 +101,15 @@ absl::StatusOr<bool> Maintenance::CompactTails(Shard& shard) {
 }
 
 absl::StatusOr<bool> Maintenance::Flush(Shard& shard) {
-  RETURN_IF_ERROR(shard.store->DropDeletedIndexes(*maps_.Current()));
+  const std::shared_ptr<const ClusterMap> map = maps_.Current();
+  if (!map->move) shard.move_views.Forget();
+  RETURN_IF_ERROR(shard.store->DropDeletedIndexes(*map));
   const size_t bytes = shard.store->unflushed_bytes();
-  if (bytes == 0 ||
-      (bytes < options_.flush_bytes && shard.last_write.IsWithin(options_.flush_after)))
-    return false;
+  // What an archive has just brought is packed only once it is in a file.
+  const bool is_due = bytes >= options_.flush_bytes ||
+                      !shard.last_write.IsWithin(options_.flush_after) ||
+                      (bytes >= options_.flush_bytes / 16 && IsColdAndQuiet(shard));
+  if (bytes == 0 || !is_due) return false;
   RETURN_IF_ERROR(shard.store->Flush());
   Wake(merges_);
   return true;
@@ -110,6 +127,9 @@ absl::StatusOr<bool> Maintenance::MergeFiles(Shard& shard) {
     ASSIGN_OR_RETURN(const bool merged,
                      index->MergeFiles(MergeWidth(shard, kLoadingFileWidth), pace));
     worked |= merged;
+    if (merged || !IsColdAndQuiet(shard)) continue;
+    ASSIGN_OR_RETURN(const bool packed, index->PackDensely(pace));
+    worked |= packed;
   }
   return worked;
 }

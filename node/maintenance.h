@@ -42,6 +42,7 @@ class Maintenance {
   void Start(Lane& lane, const char* name, absl::StatusOr<bool> (Maintenance::*work)(Shard&));
   void Wake(Lane& lane);
   [[nodiscard]] size_t MergeWidth(const Shard& shard, size_t when_only_written) const;
+  [[nodiscard]] bool IsColdAndQuiet(const Shard& shard) const;
   absl::StatusOr<bool> CompactTails(Shard& shard);
   absl::StatusOr<bool> Flush(Shard& shard);
   absl::StatusOr<bool> MergeFiles(Shard& shard);

@@ -1,13 +1,25 @@
 #include "node/node.h"
 
+#include "base/files.h"
+#include "cluster/move_scope.h"
 #include "node/backup.h"
 #include "node/log_apply.h"
 #include "node/maintenance.h"
+#include "node/move_answers.h"
 #include "node/shard_reads.h"
 #include "node/shard_writer.h"
 #include "node/takeover.h"
 
 namespace ordex {
+
+namespace {
+
+// Under a fence. An empty merchant stands for any.
+bool IsHeld(const ClusterMap& map, ShardId shard, std::string_view merchant) {
+  return merchant.empty() || CoversMerchant(map, *map.move, shard, merchant);
+}
+
+}  // namespace
 
 struct Node::Slot {
   Shard shard;
@@ -22,6 +34,7 @@ Node::Node(Mode mode, std::string folder, KeyValueStore& storage, MapStore& maps
       maps_(maps),
       options_(options),
       readers_("ordex-read", CoreCount()),
+      movers_("ordex-move", CoreCount()),
       writers_("ordex-write", (2 * CoreCount()) + 2) {  // They spend much of their time in syncs.
   slots_.Set(std::make_shared<Slots>());
   maintenance_ = std::make_unique<Maintenance>([this] { return shards(); }, maps, options_);
@@ -79,15 +92,14 @@ absl::StatusOr<Node::Slot*> Node::FindServing(const ShardTarget& target) {
   return slot;
 }
 
-absl::StatusOr<std::shared_ptr<const Snapshot>> Node::TakeSnapshot(const Shard& shard,
-                                                                   const ShardTarget& target,
-                                                                   bool is_query) const {
+absl::StatusOr<Node::Reading> Node::BeginReading(const Shard& shard, const ShardTarget& target,
+                                                 bool is_query) const {
   ASSIGN_OR_RETURN(const std::shared_ptr<Index> index, shard.store->FindIndex(target.index));
-  std::shared_ptr<const Snapshot> snapshot =
-      index != nullptr ? index->snapshot() : std::make_shared<Snapshot>();
+  Reading reading{index != nullptr ? index->snapshot() : std::make_shared<Snapshot>()};
   // Checked afterwards, so that nothing in the snapshot is newer than the request's plan.
-  RETURN_IF_ERROR(CheckPlan(target, *maps_.Current(), is_query));
-  return snapshot;
+  reading.map = maps_.Current();
+  RETURN_IF_ERROR(CheckPlan(target, *reading.map, is_query));
+  return reading;
 }
 
 Future<absl::StatusOr<std::vector<WriteResult>>> Node::Write(ShardTarget target,
@@ -98,7 +110,12 @@ Future<absl::StatusOr<std::vector<WriteResult>>> Node::Write(ShardTarget target,
 Future<absl::StatusOr<std::vector<WriteResult>>> Node::Write(const ShardTarget& target,
                                                              const WriteRequest& request,
                                                              WriteTicket ticket) {
-  const absl::StatusOr<Slot*> slot = FindServing(target);
+  absl::StatusOr<Slot*> slot = FindServing(target);
+  if (slot.ok() && request.ops.front().kind == WriteOp::Kind::kStage &&
+      FreeBytes(folder_).value_or(0) < options_.reserved_disk_bytes) {
+    slot = Error(Fault::kNoSpace, "the disk of shard {} is full: a move must leave {} MiB free",
+                 target.shard, options_.reserved_disk_bytes >> 20);
+  }
   if (!slot.ok()) return Future<ShardWriter::Results>::Ready(slot.status());
   return (*slot)->writer->Submit(target, request, std::move(ticket));
 }
@@ -106,15 +123,35 @@ Future<absl::StatusOr<std::vector<WriteResult>>> Node::Write(const ShardTarget& 
 Future<absl::StatusOr<std::vector<StoredOrder>>> Node::Get(ShardTarget target,
                                                            const GetRequest& request) {
   CO_ASSIGN_OR_RETURN(const Slot* slot, FindServing(target));
-  CO_ASSIGN_OR_RETURN(auto snapshot, TakeSnapshot(slot->shard, target, false));
-  auto orders = GetFromSnapshot(std::move(snapshot), request, readers_);
+  CO_ASSIGN_OR_RETURN(Reading reading, BeginReading(slot->shard, target, false));
+  const ClusterMap& map = *reading.map;
+  if (HasFence(map, target.shard, target.index) &&
+      std::ranges::any_of(request.keys, [&](const GetRequest::Key& key) {
+        return IsHeld(map, target.shard, key.merchant.value_or(""));
+      })) {
+    co_return HeldByFence();
+  }
+  const auto is_hidden = [&](RowRef row) {
+    return IsHiddenByMove(map, target.shard, target.index, row);
+  };
+  auto orders = GetFromSnapshot(std::move(reading.snapshot), request, is_hidden, readers_);
   co_return co_await orders;
 }
 
 Future<absl::StatusOr<ShardHits>> Node::Search(ShardTarget target, const SearchRequest& request,
                                                Span /*page*/) {
   CO_ASSIGN_OR_RETURN(Slot * slot, FindServing(target));
-  CO_ASSIGN_OR_RETURN(auto snapshot, TakeSnapshot(slot->shard, target, true));
+  CO_ASSIGN_OR_RETURN(Reading reading, BeginReading(slot->shard, target, true));
+  const ClusterMap& map = *reading.map;
+  if (HasFence(map, target.shard, target.index) &&
+      (!request.merchants ||
+       std::ranges::any_of(*request.merchants, [&](const std::string& merchant) {
+         return IsHeld(map, target.shard, merchant);
+       }))) {
+    co_return HeldByFence();
+  }
+  auto snapshot =
+      slot->shard.move_views.Visible(std::move(reading.snapshot), map, target.shard, target.index);
   slot->shard.last_search.Mark();
   auto hits = SearchSnapshot(std::move(snapshot), request, readers_, target.abandoned);
   co_return co_await hits;
@@ -128,18 +165,17 @@ Future<absl::StatusOr<ShardFacts>> Node::Describe(ShardTarget target,
   CO_ASSIGN_OR_RETURN(Slot * slot, request.node.empty() ? FindServing(target) : FindSlot(target));
   Shard& shard = slot->shard;
   CO_RETURN_IF_ERROR(shard.store->health());
-  AsyncMutex::Guard turn;
-  if (!request.merchant.empty()) {
-    turn = co_await shard.turn.Lock();
-    CO_RETURN_IF_ERROR(
-        FindServing(target).status());  // A write may have been left in doubt meanwhile.
-  }
   facts.seq = shard.store->committed().seq;
   for (const auto& [id, index] : shard.store->indexes()) {
-    if (maps_.Current()->FindIndex(id) == nullptr) continue;
     const std::shared_ptr<const Snapshot> snapshot = index->snapshot();
-    facts.orders += snapshot->CountOrders();
-    facts.has_merchant |= !request.merchant.empty() && HasMerchant(*snapshot, request.merchant);
+    const std::shared_ptr<const ClusterMap> map = maps_.Current();
+    // Otherwise the counts of two shards could be from either side of a switch.
+    if (request.node.empty() && target.map_version < map->epoch) co_return StalePlan();
+    if (map->FindIndex(id) == nullptr) continue;
+    const std::shared_ptr<const Snapshot> visible =
+        shard.move_views.Visible(snapshot, *map, target.shard, id);
+    facts.orders += visible->CountOrders();
+    CountLargeMerchants(*visible, facts.large_merchants);
     if (request.with_digest) facts.digest += DigestOf(*snapshot) * ((2 * id) + 1);
   }
   co_return facts;
@@ -150,6 +186,32 @@ Future<absl::Status> Node::Flush(ShardTarget target) {
   co_await ResumeOn(writers_);
   CO_RETURN_IF_ERROR(slot->shard.store->Flush());
   co_return storage_.Compact();
+}
+
+Future<absl::StatusOr<MoveSurvey>> Node::SurveyMove(ShardTarget target, const Move& move) {
+  co_await ResumeOn(movers_);
+  CO_ASSIGN_OR_RETURN(const Slot* slot, FindServing(target));
+  co_return SurveyShard(slot->shard, *maps_.Current(), move);
+}
+
+Future<absl::StatusOr<MovePage>> Node::ReadMove(ShardTarget target, MoveRead request) {
+  co_await ResumeOn(movers_);
+  CO_ASSIGN_OR_RETURN(Slot * slot, FindServing(target));
+  Shard& shard = slot->shard;
+  // Waits out the writes that were let in under an older map.
+  AsyncMutex::Guard turn = co_await shard.turn.Lock();
+  const std::shared_ptr<Primary> primary = shard.primary.Get();
+  CO_ASSIGN_OR_RETURN(const Reading reading, BeginReading(shard, target, false));
+  const ClusterMap& map = *reading.map;
+  // A primary that has been elected but has yet to serve may not have seen this map.
+  if (primary == nullptr || !primary->CanServe() ||
+      (mode_ == Mode::kInCluster && map.CopiesOf(target.shard).term != primary->term())) {
+    co_return NotServing(target.shard);
+  }
+  turn.reset();
+  CO_RETURN_IF_ERROR(CheckAttempt(map, request.attempt));
+  co_return ReadMovePage(shard.move_views, *reading.snapshot,
+                         {map, *map.move, target.shard, *map.FindIndex(target.index)}, request);
 }
 
 Future<absl::StatusOr<ReplicationReply>> Node::Replicate(ShardTarget target, Replication message) {

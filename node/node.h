@@ -42,6 +42,8 @@ class Node final : public ShardClient {
   Future<absl::StatusOr<ShardFacts>> Describe(ShardTarget target,
                                               const DescribeRequest& request) override;
   Future<absl::Status> Flush(ShardTarget target) override;
+  Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) override;
+  Future<absl::StatusOr<MovePage>> ReadMove(ShardTarget target, MoveRead request) override;
 
   Future<absl::StatusOr<std::vector<WriteResult>>> Write(const ShardTarget& target,
                                                          const WriteRequest& request,
@@ -63,8 +65,13 @@ class Node final : public ShardClient {
 
   [[nodiscard]] absl::StatusOr<Slot*> FindSlot(const ShardTarget& target);
   [[nodiscard]] absl::StatusOr<Slot*> FindServing(const ShardTarget& target);
-  [[nodiscard]] absl::StatusOr<std::shared_ptr<const Snapshot>> TakeSnapshot(
-      const Shard& shard, const ShardTarget& target, bool is_query) const;
+  // A snapshot with all its rows, and the map by which to read it.
+  struct Reading {
+    std::shared_ptr<const Snapshot> snapshot;
+    std::shared_ptr<const ClusterMap> map;
+  };
+  [[nodiscard]] absl::StatusOr<Reading> BeginReading(const Shard& shard, const ShardTarget& target,
+                                                     bool is_query) const;
 
   const Mode mode_;
   const std::string folder_;
@@ -75,6 +82,7 @@ class Node final : public ShardClient {
   Published<const Slots> slots_;
   std::unique_ptr<Maintenance> maintenance_;
   ThreadPool readers_;
+  ThreadPool movers_;  // Apart, as its jobs are long.
   ThreadPool writers_;
 };
 

@@ -17,6 +17,8 @@ struct NodeOptions {
   size_t merge_bytes_per_second = size_t{200} << 20;
   // Past this much waiting for one shard, writes are refused.
   size_t max_queued_bytes = size_t{512} << 20;
+  // A move stops before it leaves less than this on the disk, which writes and its undoing need.
+  uint64_t reserved_disk_bytes = uint64_t{256} << 20;
 };
 
 }  // namespace ordex

@@ -24,6 +24,8 @@ NodeService::Answer NodeService::Handle(const RpcCall& call) {
     case Method::kDescribe: co_return co_await Describe(call);
     case Method::kExchangeMap: co_return co_await ExchangeMap(call);
     case Method::kReplicate: co_return co_await Replicate(call);
+    case Method::kSurveyMove: co_return co_await SurveyMove(call);
+    case Method::kReadMove: co_return co_await ReadMove(call);
     case Method::kNone: break;
   }
   co_return BadArgument("this node is too old for that call");
@@ -110,13 +112,14 @@ NodeService::Answer NodeService::Flush(const RpcCall& call) {
 NodeService::Answer NodeService::Describe(const RpcCall& call) {
   CO_ASSIGN_OR_RETURN(const wire::DescribeRequest message,
                       ParseWire<wire::DescribeRequest>(call.payload));
-  const DescribeRequest request{message.node(), message.merchant(), message.with_digest()};
+  const DescribeRequest request{message.node(), message.with_digest()};
   auto describe = node_.Describe(FromWire(message.target()), request);
   CO_ASSIGN_OR_RETURN(const ShardFacts facts, co_await describe);
   wire::ShardFacts reply;
   reply.set_orders(facts.orders);
   reply.set_seq(facts.seq);
-  reply.set_has_merchant(facts.has_merchant);
+  reply.mutable_large_merchants()->insert(facts.large_merchants.begin(),
+                                          facts.large_merchants.end());
   reply.set_digest(facts.digest);
   co_return reply.SerializeAsString();
 }
@@ -150,6 +153,32 @@ NodeService::Answer NodeService::Replicate(const RpcCall& call) {
   out.set_accepted(reply.accepted);
   out.set_committed_seq(reply.committed_seq);
   co_return out.SerializeAsString();
+}
+
+NodeService::Answer NodeService::SurveyMove(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::SurveyRequest message,
+                      ParseWire<wire::SurveyRequest>(call.payload));
+  CO_ASSIGN_OR_RETURN(const Move move, DecodeMove(message.move()));
+  auto surveying = node_.SurveyMove(FromWire(message.target()), move);
+  CO_ASSIGN_OR_RETURN(const MoveSurvey survey, co_await surveying);
+  wire::MoveSurvey reply;
+  reply.set_seq(survey.seq);
+  reply.set_bytes(survey.bytes);
+  reply.mutable_orders_by_slot()->Assign(survey.orders_by_slot.begin(),
+                                         survey.orders_by_slot.end());
+  co_return reply.SerializeAsString();
+}
+
+NodeService::Answer NodeService::ReadMove(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::MoveRead message, ParseWire<wire::MoveRead>(call.payload));
+  MoveRead request{static_cast<MoveRead::Rows>(message.rows()), message.attempt(),
+                   message.after_seq(), message.limit()};
+  if (message.has_tally_after()) request.tally_after = message.tally_after();
+  auto read = node_.ReadMove(FromWire(message.target()), request);
+  CO_ASSIGN_OR_RETURN(MovePage page, co_await read);
+  wire::MovePage reply;
+  ToWire(page, reply);
+  co_return reply.SerializeAsString();
 }
 
 }  // namespace ordex

@@ -33,6 +33,8 @@ class NodeService {
   Answer Describe(const RpcCall& call);
   Answer ExchangeMap(const RpcCall& call);
   Answer Replicate(const RpcCall& call);
+  Answer SurveyMove(const RpcCall& call);
+  Answer ReadMove(const RpcCall& call);
   uint64_t KeepReader(std::unique_ptr<HitReader> reader);
   std::unique_ptr<HitReader> TakeReader(uint64_t pin);
 

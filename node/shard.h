@@ -6,6 +6,7 @@
 
 #include "base/async_mutex.h"
 #include "base/published.h"
+#include "node/move_views.h"
 #include "node/primary.h"
 #include "node/receipts.h"
 #include "node/shard_store.h"
@@ -35,7 +36,9 @@ struct Shard {
   std::unique_ptr<ShardStore> store;
   Published<Primary> primary;  // Null unless this copy has taken over.
   LastTime last_write;
+  LastTime last_move_write;
   LastTime last_search;
+  mutable MoveViews move_views;
 
   // Hearing from a primary grants it a lease. A process that starts may have granted one just
   // before.

@@ -92,7 +92,8 @@ Future<absl::StatusOr<ShardHits>> SearchSnapshot(
 }
 
 Future<absl::StatusOr<std::vector<StoredOrder>>> GetFromSnapshot(
-    std::shared_ptr<const Snapshot> snapshot, const GetRequest& request, Executor& workers) {
+    std::shared_ptr<const Snapshot> snapshot, const GetRequest& request,
+    std::function<bool(RowRef)> is_hidden, Executor& workers) {
   std::vector<RowRef> rows;
   size_t done = 0;
   TimeSlice slice;
@@ -104,28 +105,54 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> GetFromSnapshot(
     }
     if (++done % kRowsBetweenChecks == 0 && slice.IsOver()) co_await ResumeOn(workers);
   }
-  co_return co_await ReadRows(rows, request.with_source, workers);
+  auto read = ReadRows(rows, request.with_source, workers);
+  CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> orders, co_await read);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (!is_hidden(rows[i])) continue;
+    orders[i].presence = Presence::kMarker;
+    orders[i].source.clear();
+  }
+  co_return orders;
+}
+
+uint64_t DigestOfRow(RowRef row, std::string& source) {
+  const Segment& segment = *row.segment;
+  segment.SourceOf(row.row).Read(source);
+  uint64_t digest = (4 * static_cast<uint64_t>(segment.NumberOf(kVersionColumn, row.row))) +
+                    static_cast<uint64_t>(segment.PresenceOf(row.row));
+  for (const std::string_view part : {segment.MerchantOf(row.row), segment.RoutingOf(row.row),
+                                      segment.IdOf(row.row), std::string_view(source)})
+    digest = StableHash(part, digest);
+  return digest;
 }
 
 uint64_t DigestOf(const Snapshot& snapshot) {
   uint64_t digest = 0;
+  std::string source;
   for (const LiveSegment& live : snapshot.segments) {
-    for (uint32_t row = 0; row < live.segment->row_count(); ++row) {
-      if (live.IsDead(row)) continue;
-      const StoredOrder order = ReadOrder({live.segment.get(), row}, true);
-      digest += StableHash(fmt::format("{} {} {} {} {}{}{}", order.stamp.version, order.stamp.term,
-                                       order.stamp.seq, order.merchant.size(), order.merchant,
-                                       order.id, order.source));
-    }
+    live.ForEachLiveRow([&](uint32_t row) {
+      const Stamp stamp = live.segment->StampOf(row);
+      digest += StableHash(fmt::format("{} {}", stamp.term, stamp.seq),
+                           DigestOfRow({live.segment.get(), row}, source));
+    });
   }
   return digest;
 }
 
-bool HasMerchant(const Snapshot& snapshot, std::string_view merchant) {
-  // Dead rows may count too: each order that was ever written has a live row or tombstone.
-  return std::ranges::any_of(snapshot.segments, [merchant](const LiveSegment& live) {
-    return live.segment->Find(kMerchantColumn)->dictionary().Find(merchant).has_value();
-  });
+void CountLargeMerchants(const Snapshot& snapshot, ByName<uint64_t>& counts) {
+  constexpr uint64_t kSamples = 16;
+  std::set<std::string_view> merchants;
+  for (const LiveSegment& live : snapshot.segments) {
+    const uint32_t orders = live.segment->order_count();
+    for (uint64_t i = 0; orders > 0 && i < kSamples; ++i)
+      merchants.insert(live.segment->MerchantOf(static_cast<uint32_t>(i * orders / kSamples)));
+  }
+  merchants.erase("");  // That of a plain index.
+  for (const std::string_view merchant : merchants) {
+    uint64_t& count = counts[std::string(merchant)];
+    for (const LiveSegment& live : snapshot.segments)
+      count += live.CountLive(live.segment->RunOf(merchant, kLowest, kHighest));
+  }
 }
 
 }  // namespace ordex

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -13,11 +14,17 @@ Future<absl::StatusOr<ShardHits>> SearchSnapshot(
     std::shared_ptr<const Snapshot> snapshot, const SearchRequest& request, Executor& workers,
     std::shared_ptr<const std::atomic<bool>> abandoned);
 
+// A row for which `is_hidden` holds comes back as a marker.
 Future<absl::StatusOr<std::vector<StoredOrder>>> GetFromSnapshot(
-    std::shared_ptr<const Snapshot> snapshot, const GetRequest& request, Executor& workers);
+    std::shared_ptr<const Snapshot> snapshot, const GetRequest& request,
+    std::function<bool(RowRef)> is_hidden, Executor& workers);
+
+// Of the row's key, version, presence and source. `source` is a buffer.
+[[nodiscard]] uint64_t DigestOfRow(RowRef row, std::string& source);
 
 // The same for any two copies that have the same orders and tombstones, however they are laid out.
 [[nodiscard]] uint64_t DigestOf(const Snapshot& snapshot);
-[[nodiscard]] bool HasMerchant(const Snapshot& snapshot, std::string_view merchant);
+// Adds the orders of each merchant that has more than a sixteenth of some segment.
+void CountLargeMerchants(const Snapshot& snapshot, ByName<uint64_t>& counts);
 
 }  // namespace ordex

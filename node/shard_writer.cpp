@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/half_the_cores.h"
 #include "base/log.h"
+#include "cluster/migration_edits.h"
 #include "cluster/rpc/wire_values.h"
 #include "node/maintenance.h"
 #include "node/write_group.h"
@@ -77,6 +79,10 @@ Future<absl::Status> ShardWriter::CommitGroup(std::deque<Pending>& waiting) {
   // Even "conflict" and "no change" are answers about the latest state, so they need the lease.
   const std::shared_ptr<Primary> primary = shard_.primary.Get();
   if (primary == nullptr || !primary->CanServe()) co_return NotServing(store.id());
+  const bool is_for_move = waiting.front().request->policy.move_attempt != 0;
+  if (is_for_move) shard_.last_move_write.Mark();
+  const bool is_throttled = is_for_move && IsThrottlingMove(*maps_.Current());
+  std::optional<HalfTheCores> confined(is_throttled);
   WriteGroup group(store, maps_, primary->term());
   std::vector<Receipt> receipts = Fill(group, waiting);
 
@@ -94,7 +100,9 @@ Future<absl::Status> ShardWriter::CommitGroup(std::deque<Pending>& waiting) {
       if (!maps_.Current()->copies.empty()) primary->Stop();
       co_return Reclassify(logged, Fault::kUnknownOutcome);
     }
+    confined.reset();  // The rest may run on another thread.
     const bool followers_have_it = co_await replicated;
+    confined.emplace(is_throttled);
     if (!followers_have_it)
       co_return Error(Fault::kUnknownOutcome, "shard {} changed its primary", store.id());
     shard_.uncommitted.reset();
@@ -111,6 +119,8 @@ std::vector<Receipt> ShardWriter::Fill(WriteGroup& group, std::deque<Pending>& w
   for (Pending& pending : waiting) {
     const std::string& id = pending.ticket.request_id;
     const std::vector<WriteOp>& ops = pending.request->ops;
+    const bool is_parcel = ops.front().kind == WriteOp::Kind::kStage;
+    if (is_parcel && &pending != &waiting.front()) break;
     // Two attempts at one request: the second waits for the receipt of the first.
     if (!id.empty() && std::ranges::find(receipts, id, &Receipt::request_id) != receipts.end())
       break;
@@ -127,7 +137,7 @@ std::vector<Receipt> ShardWriter::Fill(WriteGroup& group, std::deque<Pending>& w
                           EncodeResults(std::span(pending.results).subspan(first))});
       group.record().Add(receipts.back());
     }
-    if (group.record().size() >= kMaxGroupBytes) break;
+    if (is_parcel || group.record().size() >= kMaxGroupBytes) break;
   }
   return receipts;
 }
@@ -144,8 +154,7 @@ absl::Status ShardWriter::Admit(WriteGroup& group, Pending& pending) {
                    shard_.store->id());
     }
   }
-  RETURN_IF_ERROR(CheckPlan(pending.target, *maps_.Current(), false));
-  return group.Select(pending.target.index, pending.request->policy);
+  return group.Select(pending.target, pending.request->policy);
 }
 
 }  // namespace ordex

@@ -35,6 +35,7 @@ Shape ShapeOf(Fault fault) {
     // Not 502 to 504, which the official clients repeat by themselves, even for writes.
     case Fault::kUnknownOutcome: return {500, "unknown_outcome_exception"};
     case Fault::kDamaged: return {500, "corrupt_index_exception"};
+    case Fault::kNoSpace: return {507, "cluster_block_exception"};
     case Fault::kInternal: break;
   }
   return {500, "exception"};

@@ -1,6 +1,7 @@
 #include "proxy/index_view.h"
 
 #include "cluster/map_edits.h"
+#include "cluster/routing.h"
 #include "index/schema/definition.h"
 
 namespace ordex {
@@ -14,7 +15,7 @@ absl::StatusOr<IndexView> IndexView::Open(const ClusterMap& map, std::string_vie
 }
 
 absl::StatusOr<IndexView> IndexView::OpenOrders(const ClusterMap& map, const Caller& caller) {
-  static const IndexEntry kNotYetWritten{0, *Schema::Compile(StandardOrderMapping())};
+  static const IndexEntry kNotYetWritten{.schema = *Schema::Compile(StandardOrderMapping())};
   const IndexEntry* index = map.FindIndex(kOrdersIndex);
   if (index == nullptr) return IndexView(map, kNotYetWritten, caller);
   if (!index->schema->is_order_index()) {
@@ -23,6 +24,18 @@ absl::StatusOr<IndexView> IndexView::OpenOrders(const ClusterMap& map, const Cal
                  "created_at, so /v1 cannot serve it");
   }
   return IndexView(map, *index, caller);
+}
+
+ShardId IndexView::HomeOf(std::string_view merchant, std::string_view id) const {
+  return schema().is_order_index() ? HomeOfOrder(map_, merchant, id)
+                                   : HomeOfDocument(map_, merchant, id);
+}
+
+absl::StatusOr<ShardId> IndexView::ArchiveOf(std::string_view merchant) const {
+  if (!index_.archived_before)
+    return Error(Fault::kDamaged,
+                 "the order is marked as archived, but the cluster map knows of no archive");
+  return ColdShardOf(map_, merchant);
 }
 
 absl::StatusOr<const Field*> IndexView::FindField(std::string_view path) const {

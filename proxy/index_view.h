@@ -23,10 +23,16 @@ class IndexView {
   [[nodiscard]] const ClusterMap& map() const { return map_; }
   [[nodiscard]] const Caller& caller() const { return caller_; }
   [[nodiscard]] const Schema& schema() const { return *index_.schema; }
+  [[nodiscard]] const IndexEntry& entry() const { return index_; }
   [[nodiscard]] bool exists() const { return index_.id != 0; }
   [[nodiscard]] ShardTarget TargetOn(ShardId shard) const {
     return {shard, index_.id, map_.version};
   }
+
+  // The shard that takes an order's writes and look-ups first.
+  [[nodiscard]] ShardId HomeOf(std::string_view merchant, std::string_view id) const;
+  // Where to go on if that has a marker.
+  [[nodiscard]] absl::StatusOr<ShardId> ArchiveOf(std::string_view merchant) const;
 
   // Null if no field with values has that path. Fails for a personal field that is not the
   // caller's to see.

@@ -1,7 +1,7 @@
 #include "proxy/order_lookup.h"
 
+#include "base/gather.h"
 #include "cluster/routing.h"
-#include "proxy/scatter.h"
 
 namespace ordex {
 
@@ -12,7 +12,8 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> FindByIds(const Services& servi
   GetRequest request{.with_source = with_source};
   for (std::string& id : ids) request.keys.push_back({std::nullopt, std::move(id)});
   std::vector<Future<absl::StatusOr<std::vector<StoredOrder>>>> calls;
-  for (const ShardId shard : ShardsToSearch(index.map(), index.caller().merchants())) {
+  for (const ShardId shard : ShardsToSearch(index.map(), index.caller().merchants(),
+                                            index.entry().archived_before.has_value())) {
     calls.push_back(services.shards.Get(index.TargetOn(shard), request));
   }
   auto gathered = Gather(std::move(calls));
@@ -20,7 +21,8 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> FindByIds(const Services& servi
   std::vector<StoredOrder> found;
   for (std::vector<StoredOrder>& answer : answers) {
     for (StoredOrder& order : answer) {
-      if (index.caller().Reaches(order.merchant)) found.push_back(std::move(order));
+      if (order.presence != Presence::kMarker && index.caller().Reaches(order.merchant))
+        found.push_back(std::move(order));
     }
   }
   co_return found;
@@ -39,12 +41,15 @@ Future<absl::StatusOr<std::optional<StoredOrder>>> GetOrder(const Services& serv
   } else {
     GetRequest request;
     request.keys.push_back({has_merchants ? routing : "", id});
-    const ShardId home = has_merchants ? HomeOfOrder(index.map(), routing, id)
-                                       : HomeOfDocument(index.map(), routing, id);
-    auto get = services.shards.Get(index.TargetOn(home), request);
+    auto get = services.shards.Get(index.TargetOn(index.HomeOf(routing, id)), request);
     CO_ASSIGN_OR_RETURN(found, co_await get);
+    if (has_merchants && !found.empty() && found[0].presence == Presence::kMarker) {
+      CO_ASSIGN_OR_RETURN(const ShardId cold, index.ArchiveOf(routing));
+      auto get_archived = services.shards.Get(index.TargetOn(cold), request);
+      CO_ASSIGN_OR_RETURN(found, co_await get_archived);
+    }
   }
-  std::erase_if(found, [](const StoredOrder& order) { return order.deleted; });
+  std::erase_if(found, [](const StoredOrder& order) { return order.presence != Presence::kOrder; });
   if (found.size() > 1) co_return AmbiguousId(id);
   if (found.empty()) co_return std::nullopt;
   co_return std::move(found[0]);

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "base/gather.h"
 #include "cluster/routing.h"
 #include "index/query/field_queries.h"
 #include "proxy/hit_merger.h"
-#include "proxy/scatter.h"
 
 namespace ordex {
 namespace {
@@ -30,9 +30,20 @@ absl::Status Confine(const IndexView& index, SearchRequest& request) {
   return absl::OkStatus();
 }
 
+bool ReachesCold(const IndexView& index, const Query& query) {
+  const std::optional<int64_t> bound = index.entry().archived_before;
+  return bound && std::ranges::none_of(Conjuncts(query), [&](const Query* clause) {
+           const auto* range = clause->As<NumberRangeQuery>();
+           return range != nullptr && range->column == index.schema().time_column() &&
+                  range->low >= *bound;
+         });
+}
+
 std::vector<ShardId> ShardsFor(const IndexView& index, const OrderSearch& search) {
   if (!index.exists()) return {};
-  if (search.routing.empty()) return ShardsToSearch(index.map(), search.request.merchants);
+  if (search.routing.empty())
+    return ShardsToSearch(index.map(), search.request.merchants,
+                          ReachesCold(index, search.request.query));
   std::set<ShardId> shards;
   for (const std::string& value : search.routing)
     shards.insert(HomeOfDocument(index.map(), value, {}));

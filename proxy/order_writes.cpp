@@ -4,7 +4,7 @@
 #include <map>
 
 #include "cluster/map_edits.h"
-#include "cluster/routing.h"
+
 #include "index/schema/definition.h"
 
 namespace ordex {
@@ -38,21 +38,24 @@ struct ShardWrites {
   std::optional<Future<absl::StatusOr<std::vector<WriteResult>>>> answer;
 };
 
-// Sends the pending ops. Those that met a stale map stay pending.
-Future<Done> Send(const Services& services, const IndexView& index, const OrderWrites& writes,
-                  std::vector<WriteResult>& results, std::vector<bool>& is_pending) {
+// Sends the pending ops to their homes, or else the archived ones to the cold tier. Those that met
+// a stale map are left pending.
+Future<Done> SendTo(Tier tier, const Services& services, const IndexView& index,
+                    const OrderWrites& writes, std::vector<WriteResult>& results,
+                    std::vector<bool>& is_pending) {
   std::map<ShardId, ShardWrites> by_shard;
   for (size_t i = 0; i < writes.ops.size(); ++i) {
-    if (!is_pending[i]) continue;
+    if (tier == Tier::kCold ? results[i].outcome != WriteResult::Outcome::kArchived
+                            : !is_pending[i])
+      continue;
     const WriteOp& op = writes.ops[i];
-    if (index.map().fences.contains(op.merchant)) {
-      results[i].status =
-          Error(Fault::kStaleMap, "the merchant {} is being placed", Quoted(op.merchant));
+    const absl::StatusOr<ShardId> id =
+        tier == Tier::kCold ? index.ArchiveOf(op.merchant) : index.HomeOf(op.merchant, op.id);
+    if (!id.ok()) {
+      results[i] = {id.status()};
       continue;
     }
-    ShardWrites& shard =
-        by_shard[index.schema().is_order_index() ? HomeOfOrder(index.map(), op.merchant, op.id)
-                                                 : HomeOfDocument(index.map(), op.merchant, op.id)];
+    ShardWrites& shard = by_shard[*id];
     shard.request.ops.push_back(op);
     shard.positions.push_back(i);
   }
@@ -75,6 +78,12 @@ Future<Done> Send(const Services& services, const IndexView& index, const OrderW
   co_return Done{};
 }
 
+Future<Done> Send(const Services& services, const IndexView& index, const OrderWrites& writes,
+                  std::vector<WriteResult>& results, std::vector<bool>& is_pending) {
+  co_await SendTo(Tier::kHot, services, index, writes, results, is_pending);
+  co_return co_await SendTo(Tier::kCold, services, index, writes, results, is_pending);
+}
+
 }  // namespace
 
 Future<absl::StatusOr<std::vector<WriteResult>>> WriteOrders(const Services& services,
@@ -83,21 +92,23 @@ Future<absl::StatusOr<std::vector<WriteResult>>> WriteOrders(const Services& ser
   CO_RETURN_IF_ERROR(co_await EnsureIndex(services, caller, writes));
   std::vector<WriteResult> results(writes.ops.size());
   std::vector<bool> is_pending(writes.ops.size());
-  const std::shared_ptr<const ClusterMap> first_map = services.maps.Current();
-  CO_ASSIGN_OR_RETURN(const IndexView first, IndexView::Open(*first_map, writes.index, caller));
-  CO_RETURN_IF_ERROR(
-      co_await AddressWrites(services, first, writes.addressing, writes.ops, results, is_pending));
-  co_await Send(services, first, writes, results, is_pending);
-
-  for (int plan = 1; plan < kMaxPlans &&
-                     std::find(is_pending.begin(), is_pending.end(), true) != is_pending.end();
-       ++plan) {
-    co_await PauseBeforePlan(services, plan + 1);
+  IndexId addressed_for = 0;
+  for (int plan = 1; plan <= kMaxPlans; ++plan) {
+    co_await PauseBeforePlan(services, plan);
     const std::shared_ptr<const ClusterMap> map = services.maps.Current();
     const absl::StatusOr<IndexView> index = IndexView::Open(*map, writes.index, caller);
+    if (addressed_for == 0) {
+      CO_RETURN_IF_ERROR(index.status());
+      const absl::Status addressed = co_await AddressWrites(services, *index, writes.addressing,
+                                                            writes.ops, results, is_pending);
+      if (!addressed.ok() && FaultOf(addressed) == Fault::kStaleMap && plan < kMaxPlans) continue;
+      CO_RETURN_IF_ERROR(addressed);
+      addressed_for = index->entry().first_id;
+    }
     // The ops were addressed for that very index, and not for another of its name.
-    if (!index.ok() || index->TargetOn(0).index != first.TargetOn(0).index) break;
+    if (!index.ok() || index->entry().first_id != addressed_for) break;
     co_await Send(services, *index, writes, results, is_pending);
+    if (std::find(is_pending.begin(), is_pending.end(), true) == is_pending.end()) break;
   }
   // Callers answer kStaleMap by starting over, which would repeat the writes that did succeed.
   for (size_t i = 0; i < results.size(); ++i) {

@@ -26,8 +26,8 @@ std::vector<Route> AllRoutes() {
   std::vector<Route> routes;
   for (const std::span<const Route> api :
        {ListRoutes(), OrderRoutes(), ImportRoutes(), HealthRoutes(), KeyRoutes(), ClusterRoutes(),
-        MerchantRoutes(), StatusRoutes(), SearchRoutes(), BulkRoutes(), DocumentRoutes(),
-        IndexRoutes()}) {
+        MerchantRoutes(), StatusRoutes(), MoveRoutes(), MigrationRoutes(), SearchRoutes(),
+        BulkRoutes(), DocumentRoutes(), IndexRoutes()}) {
     routes.insert(routes.end(), api.begin(), api.end());
   }
   return routes;

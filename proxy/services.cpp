@@ -8,7 +8,8 @@ Future<absl::Status> UpdateMap(const Services& services, MapStore::Edit edit) {
 }
 
 Future<Done> PauseBeforePlan(const Services& services, int plan) {
-  return plan <= 2 ? Future<Done>::Ready({}) : services.timers.Sleep(std::chrono::milliseconds(50));
+  return plan <= 2 ? Future<Done>::Ready({})
+                   : services.timers.Sleep(std::chrono::milliseconds(std::min(plan - 2, 50)));
 }
 
 Future<absl::Status> LookForIndex(const Services& services, std::string_view name) {

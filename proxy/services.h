@@ -12,11 +12,14 @@ struct Services {
   ShardClient& shards;
   Executor& workers;  // For what would hold up an event loop: long parsing, and changing the map.
   EventLoop& timers;
+  // Checks a request, and works out what it would move. Blocks.
+  std::function<absl::StatusOr<MigrationEstimate>(const MigrationRequest&)> estimate;
   bool is_cluster = false;  // False in `ordex serve`.
 };
 
-// A request that meets a stale map is planned again, up to kMaxPlans times over about two seconds.
-inline constexpr int kMaxPlans = 40;
+// A request that meets a stale map is planned again, up to kMaxPlans times over about ten seconds.
+// That outlasts a fence whose runner has died.
+inline constexpr int kMaxPlans = 225;
 Future<Done> PauseBeforePlan(const Services& services, int plan);
 
 [[nodiscard]] inline absl::Status NoMapYet() {

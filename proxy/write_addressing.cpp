@@ -114,9 +114,15 @@ Future<absl::Status> AddressWrites(const Services& services, const IndexView& in
   std::vector<std::string> ids;
   for (const auto& [id, none] : owners) ids.push_back(id);
   auto lookup = FindByIds(services, index, std::move(ids), false);
-  CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> found, co_await lookup);
-  for (StoredOrder& order : found) {
-    (order.deleted ? owners[order.id].deleted : owners[order.id].live)
+  absl::StatusOr<std::vector<StoredOrder>> found = co_await lookup;
+  if (!found.ok()) {
+    for (size_t i = 0; i < ops.size(); ++i) {
+      if (is_unrouted[i]) ops[i].merchant.clear();  // As it came, for the next try.
+    }
+    co_return found.status();
+  }
+  for (StoredOrder& order : *found) {
+    (order.presence == Presence::kTombstone ? owners[order.id].deleted : owners[order.id].live)
         .push_back(std::move(order.merchant));
   }
   for (size_t i = 0; i < ops.size(); ++i) {

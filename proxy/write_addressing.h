@@ -17,7 +17,8 @@ enum class Addressing : uint8_t {
 };
 
 // Fills in each op's merchant and id, and checks that the caller may write there. For an op that
-// cannot go on, it sets the entry of `results` and clears that of `is_pending`.
+// cannot go on, it sets the entry of `results` and clears that of `is_pending`. After a failure
+// it may be called again.
 Future<absl::Status> AddressWrites(const Services& services, const IndexView& index,
                                    Addressing addressing, std::span<WriteOp> ops,
                                    std::span<WriteResult> results, std::vector<bool>& is_pending);

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/benchmarks/")
 add_executable(ordex_tests ${sources})
 target_link_libraries(ordex_tests PRIVATE ordex_cli GTest::gmock_main PkgConfig::highway ZLIB::ZLIB)
 # GoogleTest's macros compile in half the time this way.
@@ -11,3 +12,9 @@ set_source_files_properties(${model} PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_definitions(ordex_tests PRIVATE ORDEX_BINARY="$<TARGET_FILE:ordex>")
 add_dependencies(ordex_tests ordex)
 gtest_discover_tests(ordex_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+
+file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
+add_executable(ordex_bench ${benchmarks} support/api.cpp support/process.cpp)
+target_link_libraries(ordex_bench PRIVATE ordex_cli GTest::gmock)
+target_compile_definitions(ordex_bench PRIVATE ORDEX_BINARY="$<TARGET_FILE:ordex>")
+add_dependencies(ordex_bench ordex)

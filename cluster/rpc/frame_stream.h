@@ -20,7 +20,9 @@ enum class Method : uint8_t {
   kFlush,
   kDescribe,
   kExchangeMap,
-  kReplicate
+  kReplicate,
+  kSurveyMove,
+  kReadMove,
 };
 
 // On the wire: the payload's size in 4 bytes, the kind, the method, the id in 8 bytes, the payload.

@@ -39,7 +39,7 @@ void ToWire(std::vector<StoredOrder>& orders, wire::Orders& out) {
     added.set_merchant(std::move(order.merchant));
     added.set_id(std::move(order.id));
     ToWire(order.stamp, *added.mutable_stamp());
-    added.set_deleted(order.deleted);
+    added.set_presence(static_cast<uint32_t>(order.presence));
     added.set_source(std::move(order.source));
   }
 }
@@ -48,10 +48,36 @@ std::vector<StoredOrder> FromWire(wire::Orders& in) {
   std::vector<StoredOrder> orders;
   orders.reserve(in.orders_size());
   for (wire::Order& order : *in.mutable_orders()) {
-    orders.push_back({order.merchant(), order.id(), FromWire(order.stamp()), order.deleted(),
-                      std::move(*order.mutable_source())});
+    orders.push_back({order.merchant(), order.id(), FromWire(order.stamp()),
+                      static_cast<Presence>(order.presence()), std::move(*order.mutable_source())});
   }
   return orders;
+}
+
+void ToWire(MovePage& page, wire::MovePage& out) {
+  for (MovePage::Parcel& parcel : page.parcels) {
+    wire::MovePage::Parcel& added = *out.add_parcels();
+    added.set_to(parcel.to);
+    added.set_bytes(std::move(parcel.bytes));
+    added.set_hash(parcel.hash);
+  }
+  out.set_parcel_rows(page.parcel_rows);
+  out.set_parcel_orders(page.parcel_orders);
+  ToWire(page.to_mark, *out.mutable_to_mark());
+  out.set_end_seq(page.end_seq);
+  out.set_is_last(page.is_last);
+  out.set_count(page.tally.count);
+  out.set_digest(page.tally.digest);
+  out.set_map_version(page.map_version);
+}
+
+MovePage FromWire(wire::MovePage& in) {
+  MovePage page{
+      {},           in.parcel_rows(), in.parcel_orders(),        FromWire(*in.mutable_to_mark()),
+      in.end_seq(), in.is_last(),     {in.count(), in.digest()}, in.map_version()};
+  for (wire::MovePage::Parcel& parcel : *in.mutable_parcels())
+    page.parcels.push_back({parcel.to(), std::move(*parcel.mutable_bytes()), parcel.hash()});
+  return page;
 }
 
 void ToWire(const GetRequest& request, wire::GetRequest& out) {
@@ -76,11 +102,13 @@ void ToWire(const WriteRequest& request, wire::WriteRequest& out) {
   out.set_may_extend_mapping(request.policy.may_extend_mapping);
   out.set_may_remove_personal(request.policy.may_remove_personal);
   out.set_whole_orders(request.policy.whole_orders);
+  out.set_move_attempt(request.policy.move_attempt);
   for (const WriteOp& op : request.ops) {
     wire::WriteRequest::Op& added = *out.add_ops();
     added.set_kind(static_cast<uint32_t>(op.kind));
     added.set_detect_noop(op.detect_noop);
     added.set_return_source(op.return_source);
+
     added.set_precondition(static_cast<uint32_t>(op.precondition.kind));
     added.set_number(op.precondition.number);
     added.set_term(op.precondition.term);
@@ -92,13 +120,15 @@ void ToWire(const WriteRequest& request, wire::WriteRequest& out) {
 }
 
 WriteRequest FromWire(const wire::WriteRequest& in) {
-  WriteRequest request{{in.may_extend_mapping(), in.may_remove_personal(), in.whole_orders()}};
+  WriteRequest request{
+      {in.may_extend_mapping(), in.may_remove_personal(), in.whole_orders(), in.move_attempt()}};
   request.ops.reserve(in.ops_size());
   for (const wire::WriteRequest::Op& op : in.ops()) {
     request.ops.push_back(
         {static_cast<WriteOp::Kind>(op.kind()),
          op.detect_noop(),
          op.return_source(),
+
          {static_cast<Precondition::Kind>(op.precondition()), op.number(), op.term()},
          op.merchant(),
          op.id(),

@@ -30,9 +30,12 @@ void ToWire(const absl::Status& error, wire::Status& out);
 void ToWire(const ShardTarget& target, wire::Target& out);
 [[nodiscard]] ShardTarget FromWire(const wire::Target& in);
 
-// These two take the sources out of their argument.
+// These four take the sources out of their argument.
 void ToWire(std::vector<StoredOrder>& orders, wire::Orders& out);
 [[nodiscard]] std::vector<StoredOrder> FromWire(wire::Orders& in);
+
+void ToWire(MovePage& page, wire::MovePage& out);
+[[nodiscard]] MovePage FromWire(wire::MovePage& in);
 
 void ToWire(const GetRequest& request, wire::GetRequest& out);
 [[nodiscard]] GetRequest FromWire(const wire::GetRequest& in);

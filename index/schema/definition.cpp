@@ -128,27 +128,52 @@ void ChooseRoles(std::string_view name, Mapping& mapping) {
   if (name == kOrdersIndex && has("order_id", FieldType::kKeyword)) mapping.id_field = "order_id";
 }
 
+absl::StatusOr<std::vector<FieldSpec>> ReadMappings(const Json& mappings) {
+  std::vector<FieldSpec> fields;
+  if (mappings.is_null()) return fields;
+  RETURN_IF_ERROR(
+      Reclassify(ExpectMembers(mappings, "mappings", {"properties"}), Fault::kBadDocument));
+  RETURN_IF_ERROR(
+      Reclassify(ReadProperties(mappings["properties"], "", false, fields), Fault::kBadDocument));
+  return fields;
+}
+
+absl::Status ReadSettings(const Json& json, Mapping& mapping) {
+  if (!json.is_null()) RETURN_IF_ERROR(ExpectObject(json, "settings"));
+  Settings settings;
+  Flatten(json, "", settings);
+  return ApplySettings(settings, mapping);
+}
+
 }  // namespace
 
 absl::StatusOr<Mapping> ParseIndexDefinition(std::string_view name, const Json& body) {
   if (!body.is_null())
     RETURN_IF_ERROR(ExpectMembers(body, "create index", {"settings", "mappings"}));
-  std::vector<FieldSpec> fields;
-  if (const Json& mappings = body["mappings"]; !mappings.is_null()) {
-    RETURN_IF_ERROR(
-        Reclassify(ExpectMembers(mappings, "mappings", {"properties"}), Fault::kBadDocument));
-    RETURN_IF_ERROR(
-        Reclassify(ReadProperties(mappings["properties"], "", false, fields), Fault::kBadDocument));
-  }
+  ASSIGN_OR_RETURN(std::vector<FieldSpec> fields, ReadMappings(body["mappings"]));
   if (fields.empty() && name == kOrdersIndex) fields = StandardFields();
 
   Mapping mapping{.personal_fields = {"receiver.name", "receiver.phone", "receiver.address"}};
   RETURN_IF_ERROR(AddFields(fields, mapping));
-  if (!body["settings"].is_null()) RETURN_IF_ERROR(ExpectObject(body["settings"], "settings"));
-  Settings settings;
-  Flatten(body["settings"], "", settings);
-  RETURN_IF_ERROR(ApplySettings(settings, mapping));
+  RETURN_IF_ERROR(ReadSettings(body["settings"], mapping));
   ChooseRoles(name, mapping);
+  return mapping;
+}
+
+absl::StatusOr<Mapping> ParseRedefinition(const Mapping& old, const Json& body) {
+  const bool is_bare = body.Find("properties") != nullptr;
+  if (!is_bare) RETURN_IF_ERROR(ExpectMembers(body, "mapping", {"settings", "mappings"}));
+  ASSIGN_OR_RETURN(const std::vector<FieldSpec> fields,
+                   ReadMappings(is_bare ? body : body["mappings"]));
+  Mapping mapping = old;
+  mapping.fields.clear();
+  RETURN_IF_ERROR(AddFields(fields, mapping));
+  InheritFields(old, mapping);
+  RETURN_IF_ERROR(ReadSettings(body["settings"], mapping));
+  if (mapping.merchant_field != old.merchant_field || mapping.time_field != old.time_field) {
+    return BadArgument(
+        "a reindex cannot change the merchant field or the time field, which place the orders");
+  }
   return mapping;
 }
 

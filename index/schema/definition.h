@@ -14,6 +14,10 @@ inline constexpr std::string_view kOrdersIndex = "orders";
 // `orders` gets the standard fields if the body declares none. `body` may be a JSON null.
 [[nodiscard]] absl::StatusOr<Mapping> ParseIndexDefinition(std::string_view name, const Json& body);
 
+// The mapping that a reindex gives an index: the same kind of body, or only its "mappings", with
+// whatever it does not mention taken from `old`. Refuses to change the fields that place an order.
+[[nodiscard]] absl::StatusOr<Mapping> ParseRedefinition(const Mapping& old, const Json& body);
+
 [[nodiscard]] Mapping StandardOrderMapping();
 
 }  // namespace ordex

@@ -119,6 +119,20 @@ absl::Status AddFields(std::span<const FieldSpec> fields, Mapping& mapping) {
   return absl::OkStatus();
 }
 
+void InheritFields(const Mapping& old, Mapping& mapping) {
+  MappingEditor editor(mapping);
+  for (const FieldSpec& field : old.fields) {
+    const FieldSpec* own = mapping.Find(field.path);
+    if (field.type == FieldType::kFolded || (own != nullptr && !own->is_dynamic)) continue;
+    if (const size_t dot = field.path.rfind('.'); dot != std::string::npos) {
+      const std::string_view parent_path = std::string_view(field.path).substr(0, dot);
+      const FieldSpec* parent = mapping.Find(parent_path);
+      if (parent == nullptr || parent->type != old.Find(parent_path)->type) continue;
+    }
+    editor.Add(field).IgnoreError();  // Only a field with no room left is refused.
+  }
+}
+
 std::string EncodeMapping(const Mapping& mapping) {
   pb::Mapping stored;
   stored.set_version(mapping.version);

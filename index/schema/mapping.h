@@ -68,6 +68,10 @@ struct Mapping {
 // Raises the version if anything changed. On an error `mapping` is left half-changed.
 [[nodiscard]] absl::Status AddFields(std::span<const FieldSpec> fields, Mapping& mapping);
 
+// Adds the fields of `old` that `mapping` has room for: not those that it has, nor the parts of a
+// field that it declares otherwise.
+void InheritFields(const Mapping& old, Mapping& mapping);
+
 [[nodiscard]] std::string EncodeMapping(const Mapping& mapping);
 [[nodiscard]] absl::StatusOr<Mapping> DecodeMapping(std::string_view bytes);
 

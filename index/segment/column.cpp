@@ -10,7 +10,8 @@ Column::Column(ByteReader& in) {
   layout_ = static_cast<Layout>(in.Number());
   has_gaps_ = in.Number() != 0;
   row_count_ = static_cast<uint32_t>(in.Number());
-  min_ = in.Number();
+  stored_min_ = in.Take(sizeof(min_)).data();
+  min_ = Load<uint64_t>(stored_min_);
   step_ = in.Number();
   max_code_ = in.Number();
   if (layout_ == Layout::kSparse) listed_rows_ = PackedInts(in);

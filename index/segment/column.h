@@ -51,6 +51,8 @@ class Column {
   [[nodiscard]] bool has_gaps() const { return has_gaps_; }
   [[nodiscard]] uint32_t row_count() const { return row_count_; }
   [[nodiscard]] uint64_t max_code() const { return max_code_; }
+  // Where among the segment's bytes its least value is.
+  [[nodiscard]] const char* stored_min() const { return stored_min_; }
   [[nodiscard]] const PackedInts& codes() const { return codes_; }
   [[nodiscard]] const Dictionary& dictionary() const { return dictionary_; }
   [[nodiscard]] const Postings& postings() const { return postings_; }
@@ -108,6 +110,7 @@ class Column {
   PackedInts listed_rows_;
   Dictionary dictionary_;
   Postings postings_;
+  const char* stored_min_ = nullptr;
 };
 
 }  // namespace ordex

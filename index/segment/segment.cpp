@@ -23,6 +23,11 @@ Segment::Segment(std::shared_ptr<const std::string_view> bytes) : bytes_(std::mo
   columns_.reserve(in.Number());
   while (in.Number() != 0) column_ids_.push_back(columns_.emplace_back(in).ref().id);
   time_ = Find(time_ref_);
+  const auto is_dense = [](const auto& codec) { return codec != nullptr && codec->is_dense(); };
+  loose_count_ = order_count_;
+  if (std::ranges::none_of(codecs_, is_dense)) return;
+  for (uint32_t row = 0; row < order_count_; ++row)
+    loose_count_ -= is_dense(codecs_[codec_of_row_[row]]) ? 1 : 0;
 }
 
 const Column* Segment::Find(ColumnRef column) const {

@@ -23,7 +23,10 @@ class Segment {
   [[nodiscard]] std::string_view bytes() const { return *bytes_; }
   [[nodiscard]] uint32_t row_count() const { return sources_.size(); }
   [[nodiscard]] uint32_t order_count() const { return order_count_; }
-  [[nodiscard]] bool IsTombstone(uint32_t row) const { return row >= order_count_; }
+  [[nodiscard]] Presence PresenceOf(uint32_t row) const {
+    if (row < order_count_) return Presence::kOrder;
+    return NumberOf(kMarkerColumn, row) != 0 ? Presence::kMarker : Presence::kTombstone;
+  }
 
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   // Null if no row has a value. Integers are given as floats if the field has since widened.
@@ -41,8 +44,15 @@ class Segment {
   }
   // Empty if the row has none.
   [[nodiscard]] std::string_view RoutingOf(uint32_t row) const;
+  // The row's first value in that column, or 0.
+  [[nodiscard]] int64_t NumberOf(ColumnRef column, uint32_t row) const {
+    const Column* found = Find(column);
+    return found != nullptr ? found->FirstOr(row, 0) : 0;
+  }
   [[nodiscard]] Stamp StampOf(uint32_t row) const;
   [[nodiscard]] StoredSource SourceOf(uint32_t row) const;
+  // How many orders are not packed densely.
+  [[nodiscard]] uint32_t loose_count() const { return loose_count_; }
 
  private:
   struct Widened {
@@ -58,6 +68,7 @@ class Segment {
 
   std::shared_ptr<const std::string_view> bytes_;
   uint32_t order_count_ = 0;
+  uint32_t loose_count_ = 0;
   ColumnRef time_ref_;
   const char* source_bytes_ = nullptr;
   Offsets sources_;

@@ -95,11 +95,13 @@ class SegmentWriter {
     std::vector<const SourceCodec*> codecs;
     std::vector<uint32_t> codec_of_row(keys_.size());
     std::vector<uint32_t> offsets(keys_.size() + 1);
+    std::string plain;
     std::string buffer;
     for (size_t row = 0; row < keys_.size() && out_.ok(); ++row) {
       StoredSource source = content_.SourceOf(keys_[row].row);
-      if (source.codec == nullptr && codec != nullptr && !source.bytes.empty()) {
-        source = {codec->Pack(source.bytes, buffer), codec};
+      if (source.GainsFrom(codec)) {
+        if (source.codec != nullptr) source.Read(plain);
+        source = {codec->Pack(source.codec != nullptr ? plain : source.bytes, buffer), codec};
       }
       const auto known = std::ranges::find(codecs, source.codec);
       codec_of_row[row] = static_cast<uint32_t>(known - codecs.begin());

@@ -27,7 +27,7 @@ class SegmentContent {
 inline constexpr uint32_t kDroppedRow = UINT32_MAX;
 
 // Writes what Segment reads, holding one column in memory at a time. Leaves out dead rows.
-// Sources that are still plain are packed with `codec`, if there is one; the others are copied.
+// Sources that gain from `codec` are packed with it; the others are copied.
 // Returns the new place of each row, or kDroppedRow. Stops early if `out` fails.
 //
 // Requires: some row is not dead.

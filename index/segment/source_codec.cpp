@@ -13,8 +13,10 @@ namespace ordex {
 namespace {
 
 constexpr size_t kDictionaryBytes = size_t{32} << 10;
-constexpr size_t kMaxSampleBytes = size_t{4} << 10;
+
+constexpr size_t kDenseDictionaryBytes = size_t{256} << 10;
 constexpr int kLevel = 1;
+constexpr int kDenseLevel = 9;
 
 template <auto Create, auto Free>
 auto* ThreadContext() {
@@ -26,7 +28,10 @@ auto* ThreadContext() {
 }  // namespace
 
 SourceCodec::SourceCodec(std::string_view dictionary)
-    : dictionary_(dictionary), unpacking_(ZSTD_createDDict(dictionary.data(), dictionary.size())) {}
+    : dictionary_(dictionary),
+      is_dense_(ZDICT_getDictID(dictionary.data(), dictionary.size()) ==
+                static_cast<unsigned>(Effort::kDense)),
+      unpacking_(ZSTD_createDDict(dictionary.data(), dictionary.size())) {}
 
 SourceCodec::~SourceCodec() {
   ZSTD_freeDDict(unpacking_);
@@ -46,17 +51,25 @@ std::shared_ptr<const SourceCodec> SourceCodec::For(std::string_view dictionary)
   return codec;
 }
 
-std::shared_ptr<const SourceCodec> SourceCodec::Train(std::span<const std::string_view> samples) {
+std::shared_ptr<const SourceCodec> SourceCodec::Train(std::span<const std::string> samples,
+                                                      Effort effort) {
+  const bool is_dense = effort == Effort::kDense;
   std::string joined;
   std::vector<size_t> sizes;
   for (const std::string_view sample : samples) {
-    joined += sample.substr(0, kMaxSampleBytes);
-    sizes.push_back(std::min(sample.size(), kMaxSampleBytes));
+    joined += sample;
+    sizes.push_back(sample.size());
   }
   // Fixed parameters: zstd's search for the best ones trains five times over.
   const ZDICT_fastCover_params_t parameters{
-      .k = 800, .d = 8, .f = 18, .zParams = {.compressionLevel = kLevel, .dictID = 1}};
-  std::string dictionary(std::min(kDictionaryBytes, joined.size() / 8), '\0');
+      .k = 800,
+      .d = 8,
+      .f = 18,
+      .zParams = {.compressionLevel = is_dense ? kDenseLevel : kLevel,
+                  .dictID = static_cast<unsigned>(effort)}};
+  std::string dictionary(is_dense ? std::min(kDenseDictionaryBytes, joined.size() / 64)
+                                  : std::min(kDictionaryBytes, joined.size() / 8),
+                         '\0');
   const size_t size = ZDICT_trainFromBuffer_fastCover(
       dictionary.data(), dictionary.size(), joined.data(), sizes.data(),
       static_cast<unsigned>(sizes.size()), parameters);
@@ -67,7 +80,8 @@ std::shared_ptr<const SourceCodec> SourceCodec::Train(std::span<const std::strin
 
 std::string_view SourceCodec::Pack(std::string_view source, std::string& buffer) const {
   std::call_once(packing_made_, [this] {
-    packing_ = ZSTD_createCDict(dictionary_.data(), dictionary_.size(), kLevel);
+    packing_ =
+        ZSTD_createCDict(dictionary_.data(), dictionary_.size(), is_dense_ ? kDenseLevel : kLevel);
   });
   buffer.resize(std::max(buffer.size(), ZSTD_compressBound(source.size())));
   const size_t size =
@@ -88,6 +102,10 @@ void SourceCodec::Unpack(std::string_view packed, std::string& source) const {
                                  source.size(), packed.data(), packed.size(), unpacking_);
   Require(size == expected, "a verified segment holds whole sources");
   source.resize(size);
+}
+
+size_t StoredSource::size() const {
+  return codec == nullptr ? bytes.size() : ZSTD_getFrameContentSize(bytes.data(), bytes.size());
 }
 
 }  // namespace ordex

@@ -14,14 +14,27 @@ constexpr size_t kTermsWithoutTable = 16;
 
 }  // namespace
 
+Change ReadChange(RowRef row, std::string& source) {
+  const Segment& segment = *row.segment;
+  segment.SourceOf(row.row).Read(source);
+  return {segment.MerchantOf(row.row),
+          segment.IdOf(row.row),
+          segment.RoutingOf(row.row),
+          segment.StampOf(row.row),
+          segment.PresenceOf(row.row),
+          source,
+          segment.NumberOf(kMoveColumn, row.row)};
+}
+
 std::optional<Batch::Current> Batch::Find(std::string_view merchant, std::string_view id) const {
   if (const auto own = latest_rows_.find({merchant, id}); own != latest_rows_.end()) {
     const uint32_t row = own->second;
-    return Current{rows_[row].stamp, states_[row] == RowState::kTombstone, {nullptr, row}};
+    return Current{rows_[row].stamp, rows_[row].presence, {nullptr, row}};
   }
   const std::optional<RowRef> row = base_->Find(merchant, id);
   if (!row) return std::nullopt;
-  return Current{row->segment->StampOf(row->row), row->segment->IsTombstone(row->row), *row};
+  const Segment& segment = *row->segment;
+  return Current{segment.StampOf(row->row), segment.PresenceOf(row->row), *row};
 }
 
 void Batch::ReadSource(const Current& current, std::string& source) const {
@@ -42,6 +55,8 @@ void Batch::Add(const Change& change, const Document* document,
   AddNumber(kTermColumn, change.stamp.term);
   AddNumber(kVersionColumn, change.stamp.version);
   if (!change.routing.empty()) AddTerm(kRoutingColumn, change.routing);
+  if (change.presence == Presence::kMarker) AddNumber(kMarkerColumn, 1);
+  if (change.move != 0) AddNumber(kMoveColumn, change.move);
   if (document != nullptr) {
     for (const Document::Entry& entry : document->entries) {
       if (HasTerms(entry.column.kind)) {
@@ -52,9 +67,27 @@ void Batch::Add(const Change& change, const Document* document,
     }
   }
   latest_rows_[{merchant, id}] = static_cast<uint32_t>(rows_.size());
-  states_.push_back(change.deleted ? RowState::kTombstone : RowState::kOrder);
-  rows_.push_back({change.stamp, arena_.Copy(change.source)});
+  states_.push_back(change.presence == Presence::kOrder ? RowState::kOrder : RowState::kTombstone);
+  rows_.push_back({change.stamp, change.presence, arena_.Copy(change.source)});
   source_bytes_ += change.source.size();
+  last_seq_ = change.stamp.seq;
+}
+
+absl::Status Batch::Adopt(std::shared_ptr<const Segment> segment,
+                          const std::function<absl::Status(RowRef)>& check) {
+  Require(empty(), "a parcel is a batch by itself");
+  std::vector<RowRef> replaced;
+  for (uint32_t row = 0; row < segment->row_count(); ++row) {
+    const std::optional<RowRef> old = base_->Find(segment->MerchantOf(row), segment->IdOf(row));
+    if (!old) continue;
+    if (check) RETURN_IF_ERROR(check(*old));
+    replaced.push_back(*old);
+  }
+  const Column& seqs = *segment->Find(kSeqColumn);
+  last_seq_ = seqs.Decode(seqs.max_code());
+  replaced_rows_ = std::move(replaced);
+  adopted_ = std::move(segment);
+  return absl::OkStatus();
 }
 
 Batch::PendingColumn& Batch::ColumnFor(ColumnRef column) {

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -15,15 +16,19 @@ namespace ordex {
 
 struct Document;
 
-// One write, decided in full: the order's new source, or its deletion.
+// One write, decided in full: the order's new source, its deletion, or its departure.
 struct Change {
   std::string_view merchant;  // Empty in a plain index.
   std::string_view id;
   std::string_view routing;  // Only in a plain index.
   Stamp stamp;
-  bool deleted = false;
+  Presence presence = Presence::kOrder;
   std::string_view source;
+  int64_t move = 0;  // The move that brings it, if any.
 };
+
+// The write that would make that row. `source` is a buffer.
+[[nodiscard]] Change ReadChange(RowRef row, std::string& source);
 
 // Writes on their way into an index. They see the snapshot under them and each other, and nobody
 // else sees them until Index::Commit() makes them one segment. An index has one batch at a time.
@@ -32,7 +37,7 @@ class Batch final : public SegmentContent {
   // The latest row for some (merchant, id). Valid as long as the batch.
   struct Current {
     Stamp stamp;
-    bool deleted = false;
+    Presence presence = Presence::kOrder;
     RowRef row;  // Its segment is null for a row of this batch.
   };
 
@@ -42,14 +47,20 @@ class Batch final : public SegmentContent {
   [[nodiscard]] std::optional<Current> Find(std::string_view merchant, std::string_view id) const;
   void ReadSource(const Current& current, std::string& source) const;
 
-  // Copies what it needs. `document` is the parsed source, and null for a deletion. `replaced` is
+  // Copies what it needs. `document` is the parsed source, and null if there is none. `replaced` is
   // what Find() gives for the same order.
   void Add(const Change& change, const Document* document, const std::optional<Current>& replaced);
 
-  [[nodiscard]] bool empty() const { return rows_.empty(); }
+  // Takes a finished segment as the whole batch, unless `check` refuses to replace some row.
+  // Requires: the batch is empty, and gets nothing more.
+  [[nodiscard]] absl::Status Adopt(std::shared_ptr<const Segment> segment,
+                                   const std::function<absl::Status(RowRef)>& check);
+  [[nodiscard]] const std::shared_ptr<const Segment>& adopted() const { return adopted_; }
+
+  [[nodiscard]] bool empty() const { return last_seq_ == 0; }
   [[nodiscard]] size_t source_bytes() const { return source_bytes_; }
   [[nodiscard]] int64_t base_seq() const { return base_->seq; }
-  [[nodiscard]] int64_t last_seq() const { return rows_.back().stamp.seq; }
+  [[nodiscard]] int64_t last_seq() const { return last_seq_; }
   // The rows of the snapshot that this batch replaces.
   [[nodiscard]] const std::vector<RowRef>& replaced_rows() const { return replaced_rows_; }
 
@@ -62,6 +73,7 @@ class Batch final : public SegmentContent {
  private:
   struct Row {
     Stamp stamp;
+    Presence presence;
     std::string_view source;
   };
   struct PendingColumn {
@@ -84,6 +96,8 @@ class Batch final : public SegmentContent {
   std::vector<PendingColumn> columns_;  // By column id.
   absl::flat_hash_map<std::pair<std::string_view, std::string_view>, uint32_t> latest_rows_;
   std::vector<RowRef> replaced_rows_;
+  std::shared_ptr<const Segment> adopted_;
+  int64_t last_seq_ = 0;
 };
 
 }  // namespace ordex

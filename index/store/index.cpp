@@ -11,6 +11,9 @@ namespace {
 // A dictionary is trained on the first flush of some size, and again on a much larger one.
 constexpr uint32_t kMinSamples = 100;
 constexpr uint32_t kMaxSamples = 2000;
+// Fewer orders would not pay for a dense dictionary of their own.
+constexpr uint32_t kMinDenseOrders = 10'000;
+constexpr uint32_t kDenseSamples = 20'000;
 
 template <typename Predicate>
 std::vector<LiveSegment> Select(const Snapshot& snapshot, Predicate wanted) {
@@ -28,6 +31,21 @@ std::vector<LiveSegment> PickInputs(const std::vector<LiveSegment>& candidates, 
   std::vector<LiveSegment> inputs;
   for (const size_t i : PickMerge(sizes, width)) inputs.push_back(candidates[i]);
   return inputs;
+}
+
+template <typename Predicate>
+std::vector<std::string> Sample(const MergeInput& input, uint32_t wanted, Predicate is_wanted) {
+  const size_t row_count = input.states().size();
+  const size_t count = std::min<size_t>(row_count, wanted);
+  std::vector<std::string> samples;
+  for (size_t i = 0; i < count; ++i) {
+    const auto row = static_cast<uint32_t>(i * row_count / count);
+    const StoredSource source = input.SourceOf(row);
+    if (input.states()[row] != RowState::kOrder || !is_wanted(source)) continue;
+    source.Read(samples.emplace_back());
+    samples.back() = samples.back().substr(0, SourceCodec::kMaxSampleBytes);
+  }
+  return samples;
 }
 
 bool HasLiveRows(std::span<const LiveSegment> inputs) {
@@ -68,10 +86,13 @@ void Index::Edit(const std::function<void(Snapshot&)>& edit) {
 
 void Index::Commit(Batch& batch) {
   constexpr size_t kOverheadBytes = 8 << 10;
-  BuiltSegment built = BuildSegmentInMemory(batch, (batch.source_bytes() * 7 / 4) + kOverheadBytes);
+  LiveSegment added =
+      batch.adopted() != nullptr
+          ? LiveSegment{batch.adopted()}
+          : BuildSegmentInMemory(batch, (batch.source_bytes() * 7 / 4) + kOverheadBytes).live;
   Edit([&](Snapshot& next) {
     KillRows(batch.replaced_rows(), next);
-    next.segments.push_back(std::move(built.live));
+    next.segments.push_back(std::move(added));
     next.seq = batch.last_seq();
   });
 }
@@ -112,7 +133,7 @@ absl::Status Index::Flush() {
   for (const LiveSegment& live : inputs) flushing_.push_back(live.segment.get());
   tail_lock.unlock();
 
-  absl::Status status = Rewrite(inputs, taken->seq, nullptr);
+  absl::Status status = Rewrite(inputs, taken->seq, SourceCodec::Effort::kQuick, nullptr);
   tail_lock.lock();
   flushing_.clear();
   return status;
@@ -120,10 +141,36 @@ absl::Status Index::Flush() {
 
 absl::StatusOr<bool> Index::MergeFiles(size_t width, const Pacer& pace) {
   const std::lock_guard lock(merge_mutex_);
-  if (is_closed_ || is_damaged_) return false;
-  const std::vector<LiveSegment> inputs =
-      PickInputs(Select(*snapshot(), std::not_fn(std::mem_fn(&LiveSegment::in_tail))), width);
-  if (inputs.empty()) return false;
+  return Merge(
+      PickInputs(Select(*snapshot(), std::not_fn(std::mem_fn(&LiveSegment::in_tail))), width),
+      SourceCodec::Effort::kQuick, pace);
+}
+
+absl::StatusOr<bool> Index::PackDensely(const Pacer& pace) {
+  const std::lock_guard lock(merge_mutex_);
+  uint64_t rows = 0;
+  uint64_t bytes = 0;
+  uint64_t loose = 0;
+  const std::vector<LiveSegment> inputs = Select(*snapshot(), [&](const LiveSegment& live) {
+    const Segment& segment = *live.segment;
+    if (live.in_tail() || 8 * uint64_t{segment.loose_count()} <= segment.row_count() ||
+        rows + live.live_count() > kMaxMergedRows ||
+        bytes + segment.bytes().size() > kMaxMergedBytes) {
+      return false;
+    }
+    rows += live.live_count();
+    bytes += segment.bytes().size();
+    loose += segment.loose_count();
+    return true;
+  });
+  return loose < kMinDenseOrders || is_unpackable_
+             ? false
+             : Merge(inputs, SourceCodec::Effort::kDense, pace);
+}
+
+absl::StatusOr<bool> Index::Merge(std::span<const LiveSegment> inputs, SourceCodec::Effort effort,
+                                  const Pacer& pace) {
+  if (is_closed_ || is_damaged_ || inputs.empty()) return false;
   // Otherwise the merge would give damaged bytes a good checksum.
   for (const LiveSegment& live : inputs) {
     if (const absl::Status damage = folder_.Verify(live); !damage.ok()) {
@@ -132,7 +179,7 @@ absl::StatusOr<bool> Index::MergeFiles(size_t width, const Pacer& pace) {
       return damage;
     }
   }
-  const absl::Status status = Rewrite(inputs, 0, [&](size_t bytes) {
+  const absl::Status status = Rewrite(inputs, 0, effort, [&](size_t bytes) {
     if (is_closed_) return Error(Fault::kUnavailable, "the index is closing");
     return pace ? pace(bytes) : absl::OkStatus();
   });
@@ -146,38 +193,38 @@ void Index::Close() {
   const std::scoped_lock wait(merge_mutex_, flush_mutex_);
 }
 
-void Index::TrainCodec(const MergeInput& input) {
-  const auto row_count = static_cast<uint32_t>(input.states().size());
-  const uint32_t wanted = std::min(row_count, kMaxSamples);
-  if (wanted < std::max(kMinSamples, 4 * codec_samples_)) return;
-  std::vector<std::string_view> samples;
-  for (uint64_t i = 0; i < wanted; ++i) {
-    const auto row = static_cast<uint32_t>(i * row_count / wanted);
-    const StoredSource source = input.SourceOf(row);
-    if (input.states()[row] == RowState::kOrder && source.codec == nullptr)
-      samples.push_back(source.bytes);
-  }
-  if (samples.size() < std::max(kMinSamples, 2 * codec_samples_)) return;
-  if (auto trained = SourceCodec::Train(samples)) {
+std::shared_ptr<const SourceCodec> Index::CodecFor(const MergeInput& input,
+                                                   SourceCodec::Effort effort) {
+  if (effort == SourceCodec::Effort::kDense)
+    return SourceCodec::Train(Sample(input, kDenseSamples, [](StoredSource) { return true; }),
+                              effort);
+  const std::lock_guard lock(save_mutex_);
+  if (std::min<size_t>(input.states().size(), kMaxSamples) <
+      std::max(kMinSamples, 4 * codec_samples_))
+    return codec_;
+  const std::vector<std::string> samples =
+      Sample(input, kMaxSamples, [](StoredSource source) { return source.codec == nullptr; });
+  if (samples.size() < std::max(kMinSamples, 2 * codec_samples_)) return codec_;
+  if (auto trained = SourceCodec::Train(samples, effort)) {
     codec_ = std::move(trained);
     codec_samples_ = static_cast<uint32_t>(samples.size());
   }
+  return codec_;
 }
 
 absl::Status Index::Rewrite(std::span<const LiveSegment> inputs, int64_t covered_seq,
-                            const Pacer& pace) {
+                            SourceCodec::Effort effort, const Pacer& pace) {
   std::optional<BuiltSegment> merged;
-  std::unique_lock lock(save_mutex_, std::defer_lock);
+
   if (HasLiveRows(inputs)) {
     MergeInput content(inputs);
-    lock.lock();
-    TrainCodec(content);
-    const std::shared_ptr<const SourceCodec> codec = codec_;
-    lock.unlock();
+    const std::shared_ptr<const SourceCodec> codec = CodecFor(content, effort);
+    // Such a rewrite would gain nothing, and so be tried again without end.
+    if (codec == nullptr && effort == SourceCodec::Effort::kDense) is_unpackable_ = true;
     ASSIGN_OR_RETURN(merged, folder_.Write(next_file_number_++, content, codec.get(), pace));
   }
 
-  lock.lock();
+  const std::lock_guard lock(save_mutex_);
   Edit([&](Snapshot& next) { ReplaceSegments(inputs, std::move(merged), next); });
   covered_seq_ = std::max(covered_seq_, covered_seq);
   for (const LiveSegment& live : inputs) {

@@ -41,6 +41,9 @@ class Index {
   bool CompactTail(size_t width);
   [[nodiscard]] absl::StatusOr<bool> MergeFiles(size_t width, const Pacer& pace);
 
+  // Merges files into one whose sources are packed densely, if enough of them are not yet.
+  [[nodiscard]] absl::StatusOr<bool> PackDensely(const Pacer& pace);
+
   // Whether CompactTail() is worth calling. Never waits.
   [[nodiscard]] bool WouldCompactTail(size_t width) const;
 
@@ -54,8 +57,11 @@ class Index {
   Index(SegmentFolder folder, Manifest manifest, ManifestSaver save);
 
   void Edit(const std::function<void(Snapshot&)>& edit);
-  void TrainCodec(const MergeInput& input);
-  absl::Status Rewrite(std::span<const LiveSegment> inputs, int64_t covered_seq, const Pacer& pace);
+  std::shared_ptr<const SourceCodec> CodecFor(const MergeInput& input, SourceCodec::Effort effort);
+  absl::StatusOr<bool> Merge(std::span<const LiveSegment> inputs, SourceCodec::Effort effort,
+                             const Pacer& pace);
+  absl::Status Rewrite(std::span<const LiveSegment> inputs, int64_t covered_seq,
+                       SourceCodec::Effort effort, const Pacer& pace);
 
   const SegmentFolder folder_;
   const ManifestSaver save_;
@@ -63,11 +69,12 @@ class Index {
   Published<const absl::Status> damage_;
   std::atomic<bool> is_damaged_ = false;
   std::atomic<bool> is_closed_ = false;
+  std::atomic<bool> is_unpackable_ = false;
   std::atomic<int64_t> durable_seq_;
   std::atomic<uint64_t> next_file_number_ = 1;
 
   // In the order in which they are taken.
-  std::mutex merge_mutex_;  // Held for a whole MergeFiles().
+  std::mutex merge_mutex_;  // Held for a whole MergeFiles() or PackDensely().
   std::mutex flush_mutex_;  // Held for a whole Flush().
   std::mutex tail_mutex_;   // Held for a whole CompactTail(). Guards `flushing_`.
   std::mutex save_mutex_;   // Keeps manifests in order. Guards the members after `flushing_`.

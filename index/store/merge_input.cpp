@@ -9,16 +9,22 @@ MergeInput::MergeInput(std::span<const LiveSegment> inputs) : inputs_(inputs) {
     first_rows_.push_back(static_cast<uint32_t>(states_.size()));
     for (uint32_t row = 0; row < input.segment->row_count(); ++row) {
       const RowState alive =
-          input.segment->IsTombstone(row) ? RowState::kTombstone : RowState::kOrder;
+          row < input.segment->order_count() ? RowState::kOrder : RowState::kTombstone;
       states_.push_back(input.IsDead(row) ? RowState::kDead : alive);
     }
   }
 }
 
 std::vector<ColumnRef> MergeInput::Columns() const {
-  std::vector<ColumnRef> columns;
-  for (const LiveSegment& input : inputs_) {
-    for (const Column& column : input.segment->columns()) columns.push_back(column.ref());
+  std::vector<const Segment*> segments;
+  for (const LiveSegment& input : inputs_) segments.push_back(input.segment.get());
+  return ColumnsOf(segments);
+}
+
+std::vector<ColumnRef> ColumnsOf(std::span<const Segment* const> segments,
+                                 std::vector<ColumnRef> columns) {
+  for (const Segment* segment : segments) {
+    for (const Column& column : segment->columns()) columns.push_back(column.ref());
   }
   // Where a field has widened, the float comes first and stays.
   std::ranges::sort(columns, [](ColumnRef a, ColumnRef b) {

@@ -8,6 +8,10 @@
 
 namespace ordex {
 
+// `columns` and those of all the segments, ascending by id.
+[[nodiscard]] std::vector<ColumnRef> ColumnsOf(std::span<const Segment* const> segments,
+                                               std::vector<ColumnRef> columns = {});
+
 // Several segments, laid end to end as the content of one. Nothing is analysed again.
 class MergeInput final : public SegmentContent {
  public:

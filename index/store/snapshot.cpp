@@ -34,6 +34,33 @@ void LiveSegment::Kill(std::span<const uint32_t> rows) {
   dead_count += static_cast<uint32_t>(rows.size());
 }
 
+LiveSegment LiveSegment::Without(const RowBits& bits) const {
+  LiveSegment rest = *this;
+  if (bits.empty()) return rest;
+  auto dead = std::make_shared<RowBits>(bits);
+  rest.dead_count = 0;
+  for (size_t i = 0; i < bits.size(); ++i) {
+    if (dead_rows != nullptr) (*dead)[i] |= (*dead_rows)[i];
+    rest.dead_count += std::popcount((*dead)[i]);
+  }
+  rest.dead_rows = std::move(dead);
+  return rest;
+}
+
+LiveSegment LiveSegment::Only(const RowBits& bits) const {
+  RowBits others((segment->row_count() + 63) / 64, ~uint64_t{0});
+  others.back() >>= 63 - ((segment->row_count() - 1) % 64);
+  for (size_t i = 0; i < bits.size(); ++i) others[i] &= ~bits[i];
+  return Without(others);
+}
+
+uint32_t LiveSegment::CountLive(Span rows) const {
+  if (dead_count == 0) return rows.size();
+  uint32_t count = 0;
+  ForEachWindow(rows, [&](RowSet& live) { count += live.Count(); });
+  return count;
+}
+
 StoredOrder ReadOrder(RowRef row, bool with_source) {
   const Segment& segment = *row.segment;
   const std::string_view merchant = segment.MerchantOf(row.row);
@@ -41,7 +68,7 @@ StoredOrder ReadOrder(RowRef row, bool with_source) {
       .merchant = std::string(merchant.empty() ? segment.RoutingOf(row.row) : merchant),
       .id = std::string(segment.IdOf(row.row)),
       .stamp = segment.StampOf(row.row),
-      .deleted = segment.IsTombstone(row.row)};
+      .presence = segment.PresenceOf(row.row)};
   if (with_source) segment.SourceOf(row.row).Read(order.source);
   return order;
 }
@@ -62,12 +89,8 @@ std::vector<RowRef> Snapshot::FindAll(std::string_view id) const {
 
 uint64_t Snapshot::CountOrders() const {
   uint64_t count = 0;
-  for (const LiveSegment& live : segments) {
-    count += live.live_count();
-    for (uint32_t row = live.segment->order_count(); row < live.segment->row_count(); ++row) {
-      count -= live.IsDead(row) ? 0 : 1;
-    }
-  }
+  for (const LiveSegment& live : segments)
+    count += live.CountLive({0, live.segment->order_count()});
   return count;
 }
 

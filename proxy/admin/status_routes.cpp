@@ -3,8 +3,11 @@
 #include <list>
 
 #include "base/json_writer.h"
+#include "cluster/migration_edits.h"
 #include "cluster/placement.h"
 #include "proxy/admin/admin_routes.h"
+#include "proxy/admin/advice.h"
+#include "proxy/admin/migration_json.h"
 
 namespace ordex {
 namespace {
@@ -25,7 +28,7 @@ Future<Survey> AskEveryone(const Call& call, bool with_digests) {
   const auto ask = [&](ShardId shard, const std::string& node) {
     Question& question =
         questions.emplace_back(Question{shard, {.node = node, .with_digest = !node.empty()}});
-    question.answer = call.services.shards.Describe({shard}, question.request);
+    question.answer = call.services.shards.Describe({shard, 0, call.map.epoch}, question.request);
   };
   for (const auto& [name, node] : call.map.nodes) ask(0, name);
   for (const auto& [name, cluster] : call.map.clusters) {
@@ -60,7 +63,12 @@ class StatusReport {
     for (const auto& [name, cluster] : call_.map.clusters) WriteCluster(name, cluster);
     out_.EndArray().Key("nodes").BeginArray();
     for (const auto& [name, node] : call_.map.nodes) WriteNode(name, node);
+    out_.EndArray().Key("advice").BeginArray();
+    for (const auto& [problem, command] : Advise(call_.map, answered_))
+      out_.BeginObject().Key("problem").String(problem).Key("command").String(command).EndObject();
     out_.EndArray();
+    if (const Migration* active = ActiveMigration(call_.map))
+      WriteMigration(call_.map, *active, out_.Key("migration"));
     return fmt::format(R"({{"health":"{}","settled":{},"map_version":{},{}}})",
                        kHealthNames[static_cast<size_t>(health_)], is_settled_, call_.map.version,
                        members_);
@@ -112,6 +120,7 @@ class StatusReport {
                    copies.in_sync.size() == copies.wanted.size() &&
                    (copies.wanted.empty() || copies.wanted[0] == copies.primary);
 
+    if (facts.ok()) answered_[shard] = *facts;
     const auto orders = static_cast<int64_t>(facts.ok() ? facts->orders : 0);
     out_.BeginObject().Key("id").Integer(shard).Key("health").String(
         kHealthNames[static_cast<size_t>(health)]);
@@ -174,6 +183,7 @@ class StatusReport {
 
   const Call& call_;
   const Survey& survey_;
+  std::map<ShardId, ShardFacts> answered_;
   std::string members_;
   JsonWriter out_{members_};
   Health health_ = Health::kGreen;
@@ -183,6 +193,9 @@ class StatusReport {
 Reply ShowStatus(const Call& call) {
   if (call.map.version == 0) co_return NoMapYet();
   const Survey survey = co_await AskEveryone(call, call.Parameter("digests") == "true");
+  for (const auto& [who, answer] : survey) {
+    if (!answer.ok() && FaultOf(answer.status()) == Fault::kStaleMap) co_return answer.status();
+  }
   co_return JsonResponse(StatusReport(call, survey).Write());
 }
 

@@ -85,7 +85,7 @@ absl::StatusOr<std::vector<ShardId>> ShardsOf(const Call& call) {
     RETURN_IF_ERROR(ExpectOneIndex(call.path[0]));
     RETURN_IF_ERROR(IndexView::Open(call.map, call.path[0], call.caller).status());
   }
-  return ShardsToSearch(call.map, std::nullopt);
+  return ShardsToSearch(call.map, std::nullopt, true);
 }
 
 HttpResponse ShardsResponse(size_t count) {

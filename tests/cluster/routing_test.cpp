@@ -24,9 +24,9 @@ TEST(RoutingTest, TheSlotIsTheMerchantsXxh3Modulo1024) {
 
 TEST(RoutingTest, ASearchVisitsOnlyTheShardsOfItsMerchants) {
   ClusterMap map = HotAndDedicated();
-  EXPECT_EQ(ShardsToSearch(map, {{"shop"}}), std::vector{HomeOfOrder(map, "shop", "any")});
-  EXPECT_EQ(ShardsToSearch(map, {{"whale"}}), map.clusters["big"].shards);
-  EXPECT_EQ(ShardsToSearch(map, std::nullopt).size(), 12);
+  EXPECT_EQ(ShardsToSearch(map, {{"shop"}}, false), std::vector{HomeOfOrder(map, "shop", "any")});
+  EXPECT_EQ(ShardsToSearch(map, {{"whale"}}, false), map.clusters["big"].shards);
+  EXPECT_EQ(ShardsToSearch(map, std::nullopt, false).size(), 12);
 }
 
 TEST(RoutingTest, ALargeMerchantsOrdersSpreadEvenlyEvenWithConsecutiveIds) {

@@ -51,7 +51,7 @@ TEST(ClusterTest, RandomSearchesGiveTheSameAnswersAsOnOneShard) {
   cluster.AddCluster(4, R"({"name":"hot-1","tier":"hot","shards":2})");
   cluster.AddCluster(4, R"({"name":"hot-2","tier":"hot","shards":2})");
   cluster.AddCluster(4, R"({"name":"big","tier":"dedicated","shards":3})");
-  ASSERT_EQ(proxy.Post("/v1/admin/merchants/m0/move", R"({"to":"big"})").status(), 200);
+  ASSERT_EQ(proxy.Migrate("/v1/admin/merchants/m0/move", R"({"to":"big"})").At("state"), "done");
   TestServer one_shard({}, 1);
 
   Random random(1);
@@ -74,11 +74,7 @@ TEST(ClusterTest, ALargeMerchantSpreadsEvenlyAndItsSearchesTouchNoOtherShard) {
   Api proxy(cluster.AddProxy().address);
   cluster.AddCluster(2, R"({"name":"hot","tier":"hot","shards":2})");
   cluster.AddCluster(2, R"({"name":"big","tier":"dedicated","shards":8})");
-  ASSERT_EQ(proxy.Put("/v1/merchants/early/orders/1", kOrder).status(), 201);
-  EXPECT_THAT(proxy.Post("/v1/admin/merchants/early/move", R"({"to":"big"})"),
-              IsRefused(409, "has orders"));
-  ASSERT_EQ(proxy.Post("/v1/admin/merchants/whale/move", R"({"to":"big"})").All("shards.id").size(),
-            8);
+  ASSERT_EQ(proxy.Migrate("/v1/admin/merchants/whale/move", R"({"to":"big"})").At("state"), "done");
   std::string orders;
   for (int id = 0; id < 160'000; ++id) {
     orders += fmt::format(R"({{"merchant_id":"{}","order_id":"{}","created_at":"2026-01-01"}})"
@@ -231,13 +227,13 @@ TEST(ServeTest, ClustersCanBeAddedAndANewMerchantPlacedWhileItsFirstOrdersArrive
     const std::string path = fmt::format("/v1/merchants/m{}/orders/1", i);
     std::jthread writer([&] {
       Api client(server.address());
-      std::this_thread::sleep_for(i * 20us);
+      std::this_thread::sleep_for(i * 1ms);
       EXPECT_EQ(client.Put(path, kOrder).status(), 201);
     });
-    EXPECT_THAT(server.api()
-                    .Post(fmt::format("/v1/admin/merchants/m{}/move", i), R"({"to":"big"})")
-                    .status(),
-                testing::AnyOf(200, 409));
+    EXPECT_EQ(server.api()
+                  .Migrate(fmt::format("/v1/admin/merchants/m{}/move", i), R"({"to":"big"})")
+                  .At("state"),
+              "done");
     writer.join();
     EXPECT_EQ(server.api().Get(path).status(), 200);
   }

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <thread>
+
 namespace ordex {
 namespace {
 
@@ -43,6 +46,9 @@ Api::Api(const Address& address, std::string key, std::chrono::milliseconds pati
     : http_(loop_, address), key_(std::move(key)), patience_(patience) {}
 
 Answer Api::Call(std::string method, std::string target, std::string body, Headers headers) {
+  if (std::ranges::none_of(headers,
+                           [](const auto& header) { return header.first == "Content-Type"; }))
+    headers.emplace_back("Content-Type", "application/json");
   if (!key_.empty()) headers.emplace_back("Authorization", "Bearer " + key_);
   return Answer(
       http_
@@ -60,6 +66,15 @@ std::string Api::CreateKey(std::string request) {
   const Answer answer = Post("/v1/admin/keys", std::move(request));
   EXPECT_EQ(answer.status(), 201) << answer.body();
   return answer.At("key");
+}
+
+Answer Api::Migrate(std::string target, std::string body) {
+  Answer migration = Post(std::move(target), std::move(body));
+  while (migration.status() / 100 == 2 && migration["ended_at"].is_null()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    migration = Get("/v1/admin/migrations/" + migration.At("id"));
+  }
+  return migration;
 }
 
 }  // namespace ordex

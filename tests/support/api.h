@@ -57,6 +57,8 @@ class Api {
 
   // Imports JSON Lines, all of which must be accepted.
   void Import(std::string lines);
+  // Starts a migration, and returns it once it is over.
+  Answer Migrate(std::string target, std::string body = {});
   // Makes a key from a request such as {"merchants": ["a"]}, and returns its secret.
   std::string CreateKey(std::string request);
 

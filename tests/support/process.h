@@ -21,6 +21,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  [[nodiscard]] pid_t id() const { return pid_; }
   void Signal(int signal) const;
   // The exit code, or 128 plus the signal that ended it.
   int Wait();

@@ -14,8 +14,9 @@ namespace ordex {
 // `ordex serve` inside the test's process, on a free port.
 class TestServer {
  public:
-  explicit TestServer(NodeOptions node = {}, uint32_t hot_shards = 4)
-      : options_{folder_ / "data", {"127.0.0.1", 0}, kTestAdminKey, hot_shards, node} {
+  explicit TestServer(NodeOptions node = {}, uint32_t hot_shards = 4, bool runs_migrations = true)
+      : options_{folder_ / "data", {"127.0.0.1", 0}, kTestAdminKey, hot_shards, node,
+                 nullptr,          runs_migrations} {
     Restart();
   }
 
@@ -36,6 +37,7 @@ class TestServer {
   [[nodiscard]] const Standalone::Options& options() const { return options_; }
   [[nodiscard]] const Address& address() const { return server_->address(); }
   [[nodiscard]] MapStore& maps() const { return server_->maps(); }
+  [[nodiscard]] ShardClient& shards() const { return server_->shards(); }
   [[nodiscard]] Api& api() const { return *api_; }
 
  private:
@@ -47,6 +49,9 @@ class TestServer {
 
 class ServerTest : public testing::Test {
  protected:
+  explicit ServerTest(NodeOptions node = {}, bool runs_migrations = true)
+      : server_(node, 4, runs_migrations) {}
+
   Api& api() { return server_.api(); }
 
   // One line of JSON for an order created on that day of January 2026. `more` is further members.

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "tests/support/api.h"
+#include "tests/support/process.h"
+
+// What the benchmarks share. docs/performance.md says how to run them.
+namespace ordex::bench {
+
+struct Inputs {
+  std::vector<std::string> orders;  // As JSON.
+  std::optional<Address> peer;      // An OpenSearch to compare with.
+};
+
+// A real `ordex serve` on an empty folder.
+class Server {
+ public:
+  Server();
+
+  // Imports the orders, and waits until the merges that follow are over.
+  void Load(const std::vector<std::string>& orders);
+  // Waits until the process uses next to no CPU.
+  void AwaitQuiet() const;
+
+  [[nodiscard]] const Address& address() const { return address_; }
+  [[nodiscard]] Api& api() { return api_; }
+  [[nodiscard]] double cpu_seconds() const;
+  [[nodiscard]] double heap_megabytes() const;
+  // Of everything in the data folder under that name.
+  [[nodiscard]] double disk_megabytes(std::string_view name) const;
+
+ private:
+  TempFolder folder_;
+  Process process_;
+  Address address_;
+  Api api_;
+};
+
+// Asks for the first page of random merchants' lists, 500 times a second, until it is stopped.
+class ListProbe {
+ public:
+  ListProbe(const Address& server, std::vector<std::string> merchants);
+  // In milliseconds.
+  double StopAndGetP99();
+
+ private:
+  std::vector<double> millis_;
+  std::jthread thread_;
+};
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+// The text of that top-level field in each order.
+[[nodiscard]] std::vector<std::string> ValuesOf(const std::vector<std::string>& orders,
+                                                std::string_view field);
+// Stops the benchmark unless the request succeeded.
+Answer Must(Answer answer);
+
+void RunArchive(const Inputs& inputs);
+
+}  // namespace ordex::bench
