@@ -51,7 +51,7 @@ TEST_F(ServerTest, AfterEveryKindOfMoveRandomSearchesStillEqualABruteForceOne) {
            {"merchants/m0/move", R"({"to":"big","rate":0})"},
            {"rebalance", R"({"rate":0})"},
            {"indexes/orders/reindex", R"({"mapping":{},"rate":0})"},
-           {"archive", R"({"before":"2026-01-04","rate":0})"}}) {
+           {"archive", R"({"before":"2018-10-31","rate":0})"}}) {
     for (int round = 0; round < 4; ++round) {
       model.Write(400, servers);
       if (round == 2) api().Post("/_flush");
