@@ -25,6 +25,8 @@ class Executor {
  protected:
   // Called once on each of the executor's threads. `name` shows in `top -H` and in profiles.
   void AdoptThread(const std::string& name);
+  // For an executor that shares its threads with others.
+  void MakeCurrent() { current_ = this; }
 
  private:
   static inline thread_local Executor* current_ = nullptr;

@@ -43,6 +43,10 @@ absl::StatusOr<File> File::Create(const std::string& path) {
 
 absl::StatusOr<File> File::Open(const std::string& path) { return OpenWith(path, O_RDONLY); }
 
+absl::StatusOr<File> File::OpenToAppend(const std::string& path) {
+  return OpenWith(path, O_WRONLY | O_CREAT | O_APPEND);
+}
+
 absl::StatusOr<File> File::Lock(const std::string& path) {
   ASSIGN_OR_RETURN(File file, OpenWith(path, O_RDWR | O_CREAT));
   if (flock(file.fd_, LOCK_EX | LOCK_NB) == 0) return file;

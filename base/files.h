@@ -17,6 +17,8 @@ class File {
   [[nodiscard]] static absl::StatusOr<File> Create(const std::string& path);
   // Fails with kNotFound if there is none.
   [[nodiscard]] static absl::StatusOr<File> Open(const std::string& path);
+  // Creates it if need be.
+  [[nodiscard]] static absl::StatusOr<File> OpenToAppend(const std::string& path);
   // Holds `path` against every other process until closed. Fails with kConflict if one has it.
   [[nodiscard]] static absl::StatusOr<File> Lock(const std::string& path);
 

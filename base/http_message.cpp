@@ -12,12 +12,14 @@ std::string_view HttpMessage::Header(std::string_view name) const {
   return {};
 }
 
-void HttpMessage::AppendHeaders(std::string& out) const {
+void HttpMessage::AppendHeaders(std::string& out, bool with_length) const {
   for (const auto& [name, value] : headers) {
     Require(value.find('\n') == std::string::npos, "a header is one line");
     out.append(name).append(": ").append(value).append("\r\n");
   }
-  out.append("Content-Length: ").append(std::to_string(body.size())).append("\r\n\r\n");
+  if (with_length)
+    out.append("Content-Length: ").append(std::to_string(body.size())).append("\r\n");
+  out.append("\r\n");
 }
 
 }  // namespace ordex

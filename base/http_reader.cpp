@@ -22,6 +22,8 @@ class Parser final : public http::basic_parser<kIsRequest> {
  public:
   using Message = std::conditional_t<kIsRequest, HttpRequest, HttpResponse>;
 
+  bool takes_chunks = true;
+
   explicit Parser(Message& message) : message_(message) {
     this->header_limit(kMaxHttpHeadBytes);
     this->body_limit(std::numeric_limits<uint64_t>::max());
@@ -31,7 +33,8 @@ class Parser final : public http::basic_parser<kIsRequest> {
 
  private:
   void on_request_impl(http::verb /*verb*/, beast::string_view method, beast::string_view target,
-                       int /*version*/, error_code& /*error*/) override {
+                       int version, error_code& /*error*/) override {
+    takes_chunks = version >= 11;
     if constexpr (kIsRequest) {
       message_.method = method;
       message_.target = target;
@@ -155,6 +158,10 @@ Future<absl::Status> HttpReader::ReadBody(size_t max_bytes, std::chrono::millise
                                           BodyTest is_enough) {
   return state_->WithParser(
       [&](auto& parser) { return state_->ReadBody(parser, max_bytes, patience, is_enough); });
+}
+
+bool HttpReader::takes_chunks() const {
+  return state_->WithParser([](auto& parser) { return parser.takes_chunks; });
 }
 
 bool HttpReader::keep_alive() const {

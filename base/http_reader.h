@@ -28,6 +28,7 @@ class HttpReader {
   // About the message whose head was read last.
   [[nodiscard]] bool keep_alive() const;
   [[nodiscard]] bool is_done() const;
+  [[nodiscard]] bool takes_chunks() const;
   // Whether any of the next message has arrived.
   [[nodiscard]] bool has_input() const;
 

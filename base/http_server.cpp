@@ -32,6 +32,9 @@ class HttpSession final : public Session, public HttpExchange {
     co_return status;
   }
 
+  [[nodiscard]] bool HasClientGone() const override { return socket_->HasPeerGone(); }
+  [[nodiscard]] std::string ClientAddress() const override { return socket_->PeerAddress(); }
+
   Future<Done> Serve() override {
     while (!stopping_) {
       request_.headers.clear();
@@ -51,7 +54,8 @@ class HttpSession final : public Session, public HttpExchange {
         response = handler_.refuse(head);
       }
       const bool consumed = head.ok() && reader_.is_done();
-      const bool stays_open = consumed && reader_.keep_alive() && !stopping_;
+      const bool stays_open = consumed && reader_.keep_alive() && !stopping_ &&
+                              (response.stream == nullptr || reader_.takes_chunks());
       const absl::Status sent = co_await Send(response, stays_open);
       if (sent.ok() && !consumed) co_await DiscardInput();
       if (!sent.ok() || !stays_open) break;
@@ -69,9 +73,32 @@ class HttpSession final : public Session, public HttpExchange {
     head_.assign("HTTP/1.1 ").append(std::to_string(response.status)).append(" ");
     head_.append(ReasonPhrase(response.status));
     head_.append(stays_open ? "\r\nConnection: keep-alive\r\n" : "\r\nConnection: close\r\n");
+    if (response.stream != nullptr) return Stream(response);
     response.AppendHeaders(head_);
     socket_->CloseAfter(kIdleTimeout);
     return socket_->Write(head_, request_.method == "HEAD" ? std::string_view() : response.body);
+  }
+
+  // An HTTP/1.0 client gets no chunks, and knows the end by the connection closing.
+  Future<absl::Status> Stream(const HttpResponse& response) {
+    const bool is_chunked = reader_.takes_chunks();
+    if (is_chunked) head_.append("Transfer-Encoding: chunked\r\n");
+    response.AppendHeaders(head_, false);
+    for (std::string piece = response.body; request_.method != "HEAD";) {
+      if (is_chunked && !piece.empty()) {
+        head_ += fmt::format("{:x}\r\n", piece.size());
+        piece += "\r\n";
+      }
+      socket_->CloseAfter(kIdleTimeout);
+      CO_RETURN_IF_ERROR(co_await socket_->Write(head_, piece));
+      socket_->CloseAfter(kAnswerTimeout);
+      auto next = response.stream->Next();
+      CO_ASSIGN_OR_RETURN(piece, co_await next);
+      head_ = is_chunked && piece.empty() ? "0\r\n\r\n" : "";
+      if (piece.empty()) break;
+    }
+    socket_->CloseAfter(kIdleTimeout);
+    co_return co_await socket_->Write(head_);
   }
 
   // Closing with unread input resets the connection, and the client would lose the answer.

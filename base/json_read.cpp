@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "base/timestamp.h"
 
 namespace ordex {
 
@@ -72,6 +73,15 @@ absl::StatusOr<int64_t> ParseInteger(std::string_view name, std::string_view tex
   if (*value > max)
     return AboutField(name, BadArgument("is {}; the most allowed is {}", text, max));
   return *value;
+}
+
+absl::StatusOr<int64_t> ReadDuration(const Json& json, int64_t fallback, int64_t max) {
+  if (json.is_null()) return fallback;
+  const std::optional<int64_t> millis =
+      json.text == "0" ? 0 : ParseDuration(json.text, {"ms", "s", "m", "h"});
+  if (millis && *millis <= max) return *millis;
+  return AboutField(json.key, BadArgument("{} is not a time such as 500ms or 10s, of at most {}",
+                                          Quoted(json.text), FormatDuration(max)));
 }
 
 }  // namespace ordex

@@ -27,6 +27,8 @@ namespace ordex {
 [[nodiscard]] absl::StatusOr<bool> ReadBoolean(const Json& json, bool fallback);
 [[nodiscard]] absl::StatusOr<int64_t> ReadInteger(const Json& json, int64_t fallback, int64_t min,
                                                   int64_t max);
+// In milliseconds, from a text such as 500ms, 10s or 30m.
+[[nodiscard]] absl::StatusOr<int64_t> ReadDuration(const Json& json, int64_t fallback, int64_t max);
 // One scalar or an array of them.
 [[nodiscard]] absl::StatusOr<std::vector<std::string>> ReadTexts(const Json& json);
 

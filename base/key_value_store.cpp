@@ -71,6 +71,13 @@ absl::Status KeyValueStore::Put(std::string_view key, std::string_view value) {
   return Convert(db_->Put(Synced(), key, value), path_);
 }
 
+absl::Status KeyValueStore::PutAll(
+    const std::vector<std::pair<std::string, std::string_view>>& entries) {
+  rocksdb::WriteBatch batch;
+  for (const auto& [key, value] : entries) RETURN_IF_ERROR(Convert(batch.Put(key, value), path_));
+  return Convert(db_->Write(Synced(), &batch), path_);
+}
+
 absl::Status KeyValueStore::Erase(std::string_view key) {
   return Convert(db_->Delete(Synced(), key), path_);
 }
@@ -81,7 +88,7 @@ absl::Status KeyValueStore::EraseRange(std::string_view begin, std::string_view 
 
 absl::Status KeyValueStore::Compact() {
   rocksdb::CompactRangeOptions options;
-  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForceOptimized;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
   return Convert(db_->CompactRange(options, nullptr, nullptr), path_);
 }
 

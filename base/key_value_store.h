@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/status.h"
 
@@ -33,6 +34,9 @@ class KeyValueStore {
 
   // After a failure the change may still show up on the next start.
   [[nodiscard]] absl::Status Put(std::string_view key, std::string_view value);
+  // All of them or none, with one sync.
+  [[nodiscard]] absl::Status PutAll(
+      const std::vector<std::pair<std::string, std::string_view>>& entries);
   [[nodiscard]] absl::Status Erase(std::string_view key);
   [[nodiscard]] absl::Status EraseRange(std::string_view begin, std::string_view end);
 

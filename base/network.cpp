@@ -1,5 +1,7 @@
 #include "base/network.h"
 
+#include <poll.h>
+
 #include <array>
 #include <thread>
 #include <utility>  // Asio 1.74 uses std::exchange without including it.
@@ -93,11 +95,15 @@ struct Socket::State : std::enable_shared_from_this<State> {
   Clock::time_point deadline;
   bool timer_armed = false;
   bool timed_out = false;
+  tcp::endpoint peer;
+  std::atomic<int> descriptor = -1;
 
   void Tune() {
     error_code ignored;
     socket.set_option(tcp::no_delay(true), ignored);
     socket.non_blocking(true, ignored);
+    peer = socket.remote_endpoint(ignored);
+    descriptor = socket.native_handle();
   }
 
   // The timer is left alone when the deadline moves later; it looks again when it fires.
@@ -114,6 +120,7 @@ struct Socket::State : std::enable_shared_from_this<State> {
 
   void Close() {
     error_code ignored;
+    descriptor = -1;
     socket.close(ignored);
     timer_armed = false;
     timer.cancel();
@@ -222,6 +229,13 @@ void Socket::CloseAfter(std::chrono::milliseconds timeout) {
   state_->deadline = Clock::now() + timeout;
   if (!state_->timer_armed || state_->deadline < state_->timer.expiry()) state_->ArmTimer();
 }
+
+bool Socket::HasPeerGone() const {
+  pollfd probe{.fd = state_->descriptor, .events = POLLRDHUP};
+  return probe.fd < 0 || poll(&probe, 1, 0) > 0;
+}
+
+std::string Socket::PeerAddress() const { return state_->peer.address().to_string(); }
 
 void Socket::FinishWriting() {
   error_code ignored;

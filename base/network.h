@@ -62,6 +62,10 @@ class Socket {
   // Sends `head` and then `body`.
   Future<absl::Status> Write(std::string_view head, std::string_view body = {});
 
+  // These two are safe on any thread, and do not wait.
+  [[nodiscard]] bool HasPeerGone() const;
+  [[nodiscard]] std::string PeerAddress() const;
+
   // Closes the socket after `timeout`, unless called again before. Cheap enough for every request.
   void CloseAfter(std::chrono::milliseconds timeout);
   // Tells the peer that nothing more will be written.

@@ -35,6 +35,7 @@ enum class Fault : uint8_t {
   kNotReady,        // This node cannot serve that shard now. This attempt changed nothing.
   kUnknownOutcome,  // A write may or may not have been applied.
   kDamaged,
+  kTimedOut,
   kNoSpace,  // A disk is too full for what was asked.
 };
 

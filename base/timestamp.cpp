@@ -1,5 +1,8 @@
 #include "base/timestamp.h"
 
+#include <algorithm>
+#include <array>
+
 #include <absl/strings/ascii.h>
 #include <absl/time/clock.h>
 #include <fmt/compile.h>
@@ -137,5 +140,33 @@ int64_t FirstInstantOf(absl::CivilSecond local, absl::TimeZone zone) {
 }
 
 int64_t NowMillis() { return absl::ToUnixMillis(absl::Now()); }
+
+namespace {
+
+constexpr std::array<std::pair<std::string_view, int64_t>, 6> kUnits = {{{"w", 604'800'000},
+                                                                         {"d", 86'400'000},
+                                                                         {"h", 3'600'000},
+                                                                         {"m", 60'000},
+                                                                         {"s", 1000},
+                                                                         {"ms", 1}}};
+
+}  // namespace
+
+std::optional<int64_t> ParseDuration(std::string_view text,
+                                     std::initializer_list<std::string_view> units) {
+  for (const auto& [unit, millis] : kUnits) {
+    if (!text.ends_with(unit) || std::ranges::find(units, unit) == units.end()) continue;
+    if (const auto count = ParseNumber<uint32_t>(text.substr(0, text.size() - unit.size())))
+      return *count * millis;
+  }
+  return std::nullopt;
+}
+
+std::string FormatDuration(int64_t millis) {
+  const auto* unit = std::find_if(kUnits.begin() + 1, kUnits.end(), [millis](const auto& known) {
+    return millis % known.second == 0;
+  });
+  return millis == 0 ? "0s" : fmt::format("{}{}", millis / unit->second, unit->first);
+}
 
 }  // namespace ordex

@@ -36,6 +36,12 @@ struct Timestamp {
 // The instant at which clocks in `zone` first show `local`; if they skip it, the instant after.
 [[nodiscard]] int64_t FirstInstantOf(absl::CivilSecond local, absl::TimeZone zone);
 
+// A whole number and one of `units`, which are among ms, s, m, h, d and w: 500ms, 180d.
+[[nodiscard]] std::optional<int64_t> ParseDuration(std::string_view text,
+                                                   std::initializer_list<std::string_view> units);
+// In the largest unit that divides it, up to days.
+[[nodiscard]] std::string FormatDuration(int64_t millis);
+
 [[nodiscard]] int64_t NowMillis();
 
 }  // namespace ordex

@@ -6,6 +6,12 @@
 #include "cli/commands.h"
 
 namespace ordex {
+namespace {
+
+// An erasure answers only when every shard has rewritten its files.
+constexpr std::chrono::hours kPatience(2);
+
+}  // namespace
 
 std::string Environment(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets one.
@@ -38,7 +44,7 @@ Future<absl::StatusOr<std::string>> ApiClient::Call(std::string method, std::str
   request.body = std::move(body);
   request.headers.emplace_back("Authorization", "Bearer " + key_);
   request.headers.emplace_back("Content-Type", "application/json");
-  auto sent = http_.Send(std::move(request), std::chrono::minutes(5));
+  auto sent = http_.Send(std::move(request), kPatience);
   CO_ASSIGN_OR_RETURN(HttpResponse response, co_await sent);
   if (response.status / 100 == 2) co_return std::move(response.body);
   JsonDocument json;

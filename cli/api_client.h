@@ -6,6 +6,8 @@
 
 #include "base/http_client.h"
 #include "base/json.h"
+#include "base/json_writer.h"
+#include "cli/commands.h"
 
 namespace ordex {
 
@@ -31,5 +33,11 @@ class ApiClient {
 // Makes one call, and prints its reply: as it is with `json`, and otherwise through `print`.
 [[nodiscard]] absl::Status CallAndPrint(std::string method, std::string target, std::string body,
                                         bool json, const std::function<void(const Json&)>& print);
+
+inline void WriteOptions(const BodyOptions& options, JsonWriter& out) {
+  for (const auto& [name, value] : options) {
+    if (value) out.Key(name).String(*value);
+  }
+}
 
 }  // namespace ordex

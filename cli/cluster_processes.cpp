@@ -21,16 +21,15 @@ struct ProxyProcess::Parts {
       : folder(std::move(opened)),
         etcd(options.etcd, options.etcd_tls),
         shards(maps, {options.secret, "proxy@" + options.listen.ToString(), options.node_tls}),
-        proxy({maps, shards, workers, timers,
-               std::bind_front(EstimateMigration, std::ref(maps), std::ref(shards)), true},
+        proxy({maps, shards, folder.storage(),
+               std::bind_front(EstimateMigration, std::ref(maps), std::ref(shards)), options.data,
+               options.listen.ToString(), true},
               admin_key) {}
 
   DataFolder folder;
   EtcdClient etcd;
   EtcdMapStore maps{etcd};
   RemoteShards shards;
-  EventLoop timers{"ordex-timer"};
-  ThreadPool workers{"ordex-work", CoreCount() + 4};  // Some may be waiting for etcd.
   Mover mover{maps, shards};
   Proxy proxy;
   std::unique_ptr<TcpServer> server;
@@ -44,6 +43,7 @@ absl::StatusOr<std::unique_ptr<ProxyProcess>> ProxyProcess::Start(const ClusterO
                                                                   const std::string& admin_key) {
   ASSIGN_OR_RETURN(DataFolder folder, DataFolder::Open(options.data, "proxy"));
   auto parts = std::make_unique<Parts>(std::move(folder), options, admin_key);
+  RETURN_IF_ERROR(parts->proxy.Start());
   ASSIGN_OR_RETURN(parts->server,
                    StartHttpServer(options.listen, options.listen_tls, parts->proxy.handler()));
   return std::unique_ptr<ProxyProcess>(new ProxyProcess(std::move(parts)));
@@ -116,6 +116,7 @@ absl::StatusOr<std::unique_ptr<NodeProcess>> NodeProcess::Start(const ClusterOpt
                        parts.own.cluster);
   parts.keeping.emplace("ordex-roles", 40ms, [&parts] { parts.KeepRoles(); });
   parts.controlling.emplace("ordex-control", 300ms, [&parts] {
+    parts.service.DropOldPins();
     if (parts.is_registered) parts.controller.Step();
   });
   return std::unique_ptr<NodeProcess>(new NodeProcess(std::move(owned)));

@@ -39,10 +39,19 @@ struct ClusterFlags {
   bool detach = false;
 };
 
+// Flags that go into a request's body as they are, by their names there.
+using BodyOptions = std::map<std::string, std::optional<std::string>>;
+
+struct UpkeepFlags {
+  BodyOptions options;
+  bool flush = false;
+  std::vector<std::string> buyers;
+  bool force = false;
+};
+
 struct MoveFlags {
   std::string name;  // Of the merchant, the index or the migration.
-  std::map<std::string, std::optional<std::string>>
-      options;  // By their names in the request's body.
+  BodyOptions options;
   std::vector<std::string> statuses;
   std::string mapping_file;
   bool dry_run = false;
@@ -70,6 +79,7 @@ struct KeyFlags {
   std::vector<std::string> merchants;
   bool all_merchants = false;
   std::vector<std::string> scopes;
+  BodyOptions quota;
 };
 
 struct SampleFlags {
@@ -86,7 +96,10 @@ struct SampleFlags {
 [[nodiscard]] absl::Status RunImport(const ImportFlags& flags, bool json);
 [[nodiscard]] absl::Status RunSearch(const SearchFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyCreate(const KeyFlags& flags, bool json);
+[[nodiscard]] absl::Status RunKeyUpdate(const KeyFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyList(bool json);
+[[nodiscard]] absl::Status RunBuffer(const UpkeepFlags& flags, bool json);
+[[nodiscard]] absl::Status RunErase(const UpkeepFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyRevoke(const KeyFlags& flags, bool json);
 [[nodiscard]] absl::Status RunStatus(const ClusterFlags& flags, bool json);
 [[nodiscard]] absl::Status RunRoute(const ClusterFlags& flags, bool json);

@@ -11,6 +11,7 @@ absl::Status RunKeyCreate(const KeyFlags& flags, bool json) {
   std::string body;
   JsonWriter out(body);
   out.BeginObject().Key("name").String(flags.name).Key("merchants").StringArray(flags.merchants);
+  WriteOptions(flags.quota, out);
   out.Key("all_merchants")
       .Boolean(flags.all_merchants)
       .Key("scopes")
@@ -25,11 +26,21 @@ absl::Status RunKeyCreate(const KeyFlags& flags, bool json) {
   });
 }
 
+absl::Status RunKeyUpdate(const KeyFlags& flags, bool json) {
+  std::string body;
+  JsonWriter out(body);
+  WriteOptions(flags.quota, out.BeginObject());
+  out.EndObject();
+  return CallAndPrint("PATCH", "/v1/admin/keys/" + PercentEncode(flags.id), body, json,
+                      PrintMembers);
+}
+
 absl::Status RunKeyList(bool json) {
   return CallAndPrint("GET", "/v1/admin/keys", "", json, [](const Json& reply) {
-    fmt::print("{}", FormatTable(
-                         reply["keys"],
-                         {"id", "name", "merchants", "all_merchants", "scopes", "created_at"}, 60));
+    fmt::print("{}", FormatTable(reply["keys"],
+                                 {"id", "name", "merchants", "all_merchants", "scopes", "qps",
+                                  "concurrency", "timeout", "priority", "created_at"},
+                                 60));
   });
 }
 

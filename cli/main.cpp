@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <span>
 
 #include "base/text.h"
 #include "cli/commands.h"
@@ -66,6 +67,7 @@ class CommandLine {
     CLI::App& admin = *app_.add_subcommand("admin", "Operate a server")->require_subcommand(1);
     AddClusterCommands(admin);
     AddMoveCommands(admin);
+    AddUpkeepCommands(admin);
     AddMigrationCommands(
         *admin.add_subcommand("migration", "Watch and steer moves")->require_subcommand(1));
     AddDrainCommands(*admin.add_subcommand("node", "Drain nodes")->require_subcommand(1), false);
@@ -74,6 +76,12 @@ class CommandLine {
   }
 
   int Run(int argc, char** argv) {
+    // CLI11 would take the next word for the value, even if that is --dry-run.
+    for (const std::string_view word : std::span(argv, argc)) {
+      if (!word.starts_with("--") || word.find('=') != word.size() - 1) continue;
+      fmt::print(stderr, "ordex: {} has no value\n", Printable(word));
+      return 1;
+    }
     CLI11_PARSE(app_, argc, argv);
     const absl::Status status = chosen_();
     if (status.ok()) return std::fflush(stdout) == 0 ? 0 : 1;
@@ -207,6 +215,21 @@ class CommandLine {
         .add_flag("--detach", move_.detach, "Do not wait until it is undone");
   }
 
+  void AddUpkeepCommands(CLI::App& admin) {
+    CLI::App& buffer = AddClient(admin, "buffer", "Show or set the update buffer",
+                                 [this] { return RunBuffer(upkeep_, json_); });
+    buffer.add_option("--window", upkeep_.options["window"],
+                      "How long asynchronous events wait, up to 30m");
+    buffer.add_option("--max-mb", upkeep_.options["max_mb"],
+                      "How many megabytes of them each proxy keeps");
+    buffer.add_flag("--flush", upkeep_.flush, "Have every proxy deliver them now");
+    CLI::App& erase = AddClient(admin, "erase", "Remove a buyer's personal fields, for good",
+                                [this] { return RunErase(upkeep_, json_); });
+    erase.add_option("--buyer", upkeep_.buyers, "A buyer_id; give it several times for several")
+        ->required();
+    erase.add_flag("--force", upkeep_.force, "Do not wait for proxies and replicas that are down");
+  }
+
   void AddDrainCommands(CLI::App& parent, bool is_zone) {
     for (const bool drained : {true, false}) {
       CLI::App& command =
@@ -254,6 +277,19 @@ class CommandLine {
     create.add_option("--scope", key_.scopes, "read (the default), write or personal")
         ->delimiter(',');
     create.add_option("--name", key_.name, "A note on whose it is");
+    CLI::App& update = AddClient(key, "update", "Change a key's quota",
+                                 [this] { return RunKeyUpdate(key_, json_); });
+    update.add_option("id", key_.id, "From `key list`")->required();
+    for (CLI::App* command : {&create, &update}) {
+      command->add_option("--qps", key_.quota["qps"],
+                          "Requests a second on each proxy; 0 is no limit");
+      command->add_option("--concurrency", key_.quota["concurrency"],
+                          "Requests at a time on each proxy; 0 is no limit");
+      command->add_option("--timeout", key_.quota["timeout"],
+                          "When a read is stopped, such as 5s; 30s by default");
+      command->add_option("--priority", key_.quota["priority"],
+                          "low, normal or high; low is refused first under overload");
+    }
     AddClient(key, "list", "Show the keys, without their secrets",
               [this] { return RunKeyList(json_); });
     AddClient(key, "revoke", "End a key at once", [this] { return RunKeyRevoke(key_, json_); })
@@ -267,6 +303,7 @@ class CommandLine {
   ServerFlags server_;
   ClusterFlags cluster_;
   MoveFlags move_;
+  UpkeepFlags upkeep_;
   ImportFlags import_;
   SearchFlags search_;
   SampleFlags sample_;

@@ -22,21 +22,13 @@ uint64_t CountAt(const Json& json, std::string_view name) {
   return ParseNumber<uint64_t>(json[name].text).value_or(0);
 }
 
-void PrintMigration(const Json& migration) {
-  std::vector<std::vector<std::string>> rows;
-  for (const Json& member : migration) {
-    if (!member.is_null()) rows.push_back({std::string(member.key), std::string(member.text)});
-  }
-  fmt::print("{}", FormatTable(rows));
-}
-
 void PrintList(const Json& list) {
   fmt::print("{}", list["migrations"].size == 0
                        ? "There has been no migration.\n"
                        : FormatTable(list["migrations"],
-                                     {"id", "kind", "subject", "state", "phase", "moved_orders",
-                                      "total_orders", "created_at", "problem"},
-                                     80));
+                                     {"id", "kind", "subject", "state", "phase", "copied_orders",
+                                      "moved_orders", "total_orders", "created_at", "problem"},
+                                     200));
   if (list["schedules"].size > 0)
     fmt::print("\nDaily archives:\n{}",
                FormatTable(list["schedules"],
@@ -130,9 +122,7 @@ absl::Status StartMigration(const std::string& path, const MoveFlags& flags, boo
   std::string body;
   JsonWriter out(body);
   out.BeginObject();
-  for (const auto& [name, value] : flags.options) {
-    if (value) out.Key(name).String(*value);
-  }
+  WriteOptions(flags.options, out);
   if (!flags.statuses.empty()) out.Key("status").StringArray(flags.statuses);
   if (!mapping.empty()) out.Key("mapping").Raw(mapping);
   if (flags.dry_run) out.Key("dry_run").Boolean(true);
@@ -156,10 +146,13 @@ absl::Status RunRebalance(const MoveFlags& flags, bool json) {
 }
 
 absl::Status RunReindex(const MoveFlags& flags, bool json) {
-  ASSIGN_OR_RETURN(const std::string text, ReadTextFile(flags.mapping_file));
+  ASSIGN_OR_RETURN(const std::string text,
+                   ReadTextFile(flags.mapping_file == "-" ? "/dev/stdin" : flags.mapping_file));
   JsonDocument document;
   const absl::StatusOr<const Json*> mapping = document.ParseObject(text);
-  if (!mapping.ok()) return BadArgument("{}: {}", flags.mapping_file, MessageOf(mapping.status()));
+  if (!mapping.ok())
+    return BadArgument("{} is not JSON in UTF-8: {}", flags.mapping_file,
+                       MessageOf(mapping.status()));
   return StartMigration(fmt::format("/v1/admin/indexes/{}/reindex", PercentEncode(flags.name)),
                         flags, json, (*mapping)->raw);
 }
@@ -167,7 +160,7 @@ absl::Status RunReindex(const MoveFlags& flags, bool json) {
 absl::Status RunMigrationCommand(std::string_view verb, const MoveFlags& flags, bool json) {
   if (verb == "list") return CallAndPrint("GET", kMigrationsPath, "", json, PrintList);
   const std::string path = fmt::format("{}/{}", kMigrationsPath, PercentEncode(flags.name));
-  if (verb == "show") return CallAndPrint("GET", path, "", json, PrintMigration);
+  if (verb == "show") return CallAndPrint("GET", path, "", json, PrintMembers);
   if (verb == "abort") return CallAndAwait(path + "/abort", "", "aborted", flags, json);
   return CallAndPrint("POST", fmt::format("{}/{}", path, verb), "", json, PrintAccepted);
 }

@@ -35,8 +35,7 @@ struct Standalone::Parts {
   DataFolder folder;
   std::unique_ptr<MapStore> maps;
   std::unique_ptr<Node> node;
-  EventLoop timers{"ordex-timer"};
-  ThreadPool workers{"ordex-work", CoreCount() + 1};
+
   std::optional<Mover> mover;
   std::unique_ptr<Proxy> proxy;
   std::unique_ptr<TcpServer> server;
@@ -57,6 +56,7 @@ absl::StatusOr<std::unique_ptr<Standalone>> Standalone::Start(const Options& opt
   RETURN_IF_ERROR(parts->maps->Update([&](ClusterMap& map) {
     if (Migration* active = ActiveMigration(map))
       active->runner.clear();  // It ended with the last run.
+    if (map.id.empty()) map.id = RandomHex(8);
     if (!map.clusters.empty()) return absl::OkStatus();
     RETURN_IF_ERROR(AddCluster("hot-1", Tier::kHot, options.hot_shards, 0, map));
     return AddCluster("cold-1", Tier::kCold, 1, 0, map);
@@ -67,9 +67,12 @@ absl::StatusOr<std::unique_ptr<Standalone>> Standalone::Start(const Options& opt
     RETURN_IF_ERROR(parts->node->OpenShard(shard).status());
   if (options.runs_migrations) parts->mover.emplace(*parts->maps, *parts->node);
   parts->proxy = std::make_unique<Proxy>(
-      Services{*parts->maps, *parts->node, parts->workers, parts->timers,
-               std::bind_front(EstimateMigration, std::ref(*parts->maps), std::ref(*parts->node))},
+      Proxy::Parts{
+          *parts->maps, *parts->node, parts->folder.storage(),
+          std::bind_front(EstimateMigration, std::ref(*parts->maps), std::ref(*parts->node)),
+          options.data, options.listen.ToString()},
       admin_key);
+  RETURN_IF_ERROR(parts->proxy->Start());
   ASSIGN_OR_RETURN(parts->server,
                    StartHttpServer(options.listen, options.tls, parts->proxy->handler()));
   return std::unique_ptr<Standalone>(new Standalone(std::move(parts)));
@@ -83,6 +86,7 @@ ShardClient& Standalone::shards() const { return *parts_->node; }
 
 absl::Status Standalone::Stop() {
   parts_->server.reset();
+  parts_->proxy.reset();
   parts_->mover.reset();
   return parts_->node->FlushAll();
 }

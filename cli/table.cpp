@@ -78,4 +78,12 @@ std::string FormatTable(const Json& array, const std::vector<std::string>& paths
   return FormatTable(std::move(rows));
 }
 
+void PrintMembers(const Json& object) {
+  std::vector<std::vector<std::string>> rows;
+  for (const Json& member : object) {
+    if (!member.is_null()) rows.push_back({std::string(member.key), CellAt(object, member.key)});
+  }
+  fmt::print("{}", FormatTable(rows));
+}
+
 }  // namespace ordex

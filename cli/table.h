@@ -18,4 +18,7 @@ namespace ordex {
 [[nodiscard]] std::string FormatTable(const Json& array, const std::vector<std::string>& paths,
                                       size_t max_cell_width);
 
+// Prints a line for each member of the object that is not null.
+void PrintMembers(const Json& object);
+
 }  // namespace ordex

@@ -33,6 +33,26 @@ void EncodeMembers(const ClusterMap& map, pb::ClusterMap& stored) {
   }
 }
 
+void EncodeBuffer(const BufferSettings& buffer, pb::ClusterMap& stored) {
+  stored.set_buffer_window_millis(buffer.window_millis);
+  stored.set_buffer_max_megabytes(buffer.max_megabytes);
+  stored.set_buffer_flush_wanted(buffer.flush_wanted);
+  for (const auto& [id, holder] : buffer.holders) {
+    auto& out = *stored.add_buffer_holders();
+    out.set_id(id);
+    out.set_address(holder.address);
+    out.set_flushed(holder.flushed);
+  }
+}
+
+BufferSettings DecodeBuffer(const pb::ClusterMap& stored) {
+  BufferSettings buffer{stored.buffer_window_millis(), stored.buffer_max_megabytes(),
+                        stored.buffer_flush_wanted()};
+  for (const auto& holder : stored.buffer_holders())
+    buffer.holders[holder.id()] = {holder.address(), holder.flushed()};
+  return buffer;
+}
+
 void DecodeMembers(const pb::ClusterMap& stored, ClusterMap& map) {
   map.drained_zones.insert(stored.drained_zones().begin(), stored.drained_zones().end());
   for (const auto& node : stored.nodes())
@@ -85,6 +105,8 @@ std::string EncodeMap(const ClusterMap& map) {
   stored.set_id(map.id);
   EncodeMembers(map, stored);
   EncodeMigrations(map, stored);
+  EncodeBuffer(map.buffer, stored);
+  stored.mutable_purge_seqs()->insert(map.purge_seqs.begin(), map.purge_seqs.end());
   stored.set_format_version(kFormatVersion);
   stored.set_version(map.version);
   stored.set_epoch(map.epoch);
@@ -119,6 +141,10 @@ std::string EncodeMap(const ClusterMap& map) {
       out.mutable_merchants()->Assign(key.merchants->begin(), key.merchants->end());
     out.set_scopes(key.scopes);
     out.set_created_at(key.created_at);
+    out.set_qps(key.quota.qps);
+    out.set_concurrency(key.quota.concurrency);
+    out.set_timeout_millis(key.quota.timeout_millis);
+    out.set_priority(static_cast<uint32_t>(key.quota.priority));
   }
   return stored.SerializeAsString();
 }
@@ -137,6 +163,8 @@ absl::StatusOr<ClusterMap> DecodeMap(std::string_view bytes, const ClusterMap& p
                  .hot_slots = ToVector(stored.hot_slots()),
                  .cold_slots = ToVector(stored.cold_slots())};
   DecodeMembers(stored, map);
+  map.buffer = DecodeBuffer(stored);
+  map.purge_seqs.insert(stored.purge_seqs().begin(), stored.purge_seqs().end());
   RETURN_IF_ERROR(DecodeMigrations(stored, previous, map));
   for (const auto& cluster : stored.clusters()) {
     map.clusters[cluster.name()] = {
@@ -151,9 +179,13 @@ absl::StatusOr<ClusterMap> DecodeMap(std::string_view bytes, const ClusterMap& p
   }
   for (const auto& key : stored.keys()) {
     map.keys[key.digest()] = {
-        key.id(), key.name(),
-        key.all_merchants() ? std::nullopt : std::optional(ToVector(key.merchants())), key.scopes(),
-        key.created_at()};
+        key.id(),
+        key.name(),
+        key.all_merchants() ? std::nullopt : std::optional(ToVector(key.merchants())),
+        key.scopes(),
+        key.created_at(),
+        {key.qps(), key.concurrency(), key.timeout_millis(),
+         static_cast<Priority>(key.priority())}};
   }
   return map;
 }

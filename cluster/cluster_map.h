@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/fair_pool.h"
 #include "base/status.h"
 #include "cluster/migration.h"
 
@@ -62,18 +63,40 @@ struct NodeEntry {
 
 enum class Scope : uint8_t { kRead = 1, kWrite = 2, kPersonal = 4 };
 
+// For each proxy. A 0 is no limit.
+struct Quota {
+  uint32_t qps = 0;
+  uint32_t concurrency = 0;
+  uint32_t timeout_millis = 30'000;
+  Priority priority = Priority::kNormal;
+};
+
 struct ApiKey {
   std::string id;
   std::string name;
   std::optional<std::vector<std::string>> merchants;  // Sorted. Nothing means all.
   uint32_t scopes = 0;
   int64_t created_at = 0;
+  Quota quota;
 
   [[nodiscard]] bool Has(Scope scope) const { return (scopes & static_cast<uint32_t>(scope)) != 0; }
 };
 
 template <typename T>
 using ByName = std::map<std::string, T, std::less<>>;
+
+// Of the events that proxies have accepted and not yet delivered.
+struct BufferSettings {
+  struct Holder {
+    std::string address;
+    uint64_t flushed = 0;  // The last `flush_wanted` that it has carried out.
+  };
+
+  uint32_t window_millis = 1000;
+  uint32_t max_megabytes = 1000;
+  uint64_t flush_wanted = 0;  // A version of the map.
+  ByName<Holder> holders;     // The buffers that may have events, by their ids.
+};
 
 // Everything that proxies and nodes must agree on. Each version is immutable once stored.
 struct ClusterMap {
@@ -96,6 +119,10 @@ struct ClusterMap {
   ByName<std::vector<ShardId>> placements;  // Of the merchants that do not follow their slot.
   ByName<IndexEntry> indexes;
   ByName<ApiKey> keys;  // By the SHA-256 of the key, which itself is stored nowhere.
+
+  BufferSettings buffer;
+  // Every copy of a shard purges its files once it has committed this much.
+  std::map<ShardId, int64_t> purge_seqs;
 
   // Oldest first. They run one at a time, in that order.
   std::vector<Migration> migrations;

@@ -21,7 +21,7 @@ absl::Status CheckIndexName(std::string_view name) {
   if (name.find_first_of("\\/*?\"<>|,#: ") != std::string_view::npos || Printable(name) != name) {
     return refuse(R"(it must not have a space, a control character or any of \/*?"<>|,#:)");
   }
-  if (name == "." || name == ".." || name == "v1" || name == "healthz")
+  if (name == "." || name == ".." || name == "v1" || name == "healthz" || name == "openapi.json")
     return refuse("it is reserved");
   return absl::OkStatus();
 }

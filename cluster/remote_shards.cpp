@@ -29,40 +29,63 @@ bool IsUnanswered(const absl::Status& status) {
   return FaultOf(status) == Fault::kNotReady || FaultOf(status) == Fault::kUnknownOutcome;
 }
 
+// The node has sent a page along, or else has pinned its snapshot.
 class RemoteHitReader final : public HitReader {
  public:
-  RemoteHitReader(RpcClient& client, std::string node, uint64_t pin, std::vector<StoredOrder> page)
-      : client_(client), node_(std::move(node)), pin_(pin), page_(std::move(page)) {}
+  struct Page {
+    uint32_t begin = 0;
+    std::vector<StoredOrder> orders;
+  };
+
+  RemoteHitReader(RpcClient& client, ShardTarget target, std::string node, uint64_t pin,
+                  bool is_scan, Page page)
+      : client_(client),
+        target_(std::move(target)),
+        node_(std::move(node)),
+        pin_(pin),
+        is_scan_(is_scan),
+        page_(std::move(page)) {}
   RemoteHitReader(const RemoteHitReader&) = delete;
   RemoteHitReader& operator=(const RemoteHitReader&) = delete;
   ~RemoteHitReader() override {
-    if (pin_ != 0) Fetch({}, false).Detach();
+    if (pin_ != 0) Fetch({}, false, nullptr).Detach();
   }
 
   Future<absl::StatusOr<std::vector<StoredOrder>>> Read(Span hits, bool with_source) override {
-    if (pin_ == 0 || hits.empty()) co_return std::move(page_);
-    absl::StatusOr<wire::Orders> orders =
-        ParseWire<wire::Orders>(co_await Fetch(hits, with_source));
+    if (hits.empty()) co_return std::vector<StoredOrder>();
+    if (pin_ == 0) {
+      page_.orders.resize(hits.end - page_.begin);
+      page_.orders.erase(page_.orders.begin(), page_.orders.begin() + (hits.begin - page_.begin));
+      co_return std::move(page_.orders);
+    }
+    auto fetch = Fetch(hits, with_source, [target = target_] { return !CheckWanted(target).ok(); });
+    absl::StatusOr<wire::Orders> orders = ParseWire<wire::Orders>(co_await fetch);
     if (orders.ok()) co_return FromWire(*orders);
+    CO_RETURN_IF_ERROR(CheckWanted(target_));
     // The snapshot went with its node, so the search has to start over.
     co_return IsUnanswered(orders.status()) ? Reclassify(orders.status(), Fault::kStaleMap)
                                             : orders.status();
   }
 
  private:
-  Future<absl::StatusOr<std::string>> Fetch(Span hits, bool with_source) {
+  Future<absl::StatusOr<std::string>> Fetch(Span hits, bool with_source,
+                                            std::function<bool()> gives_up) {
     wire::FetchRequest request;
-    request.set_pin(std::exchange(pin_, 0));
+    request.set_keeps_pin(is_scan_ && !hits.empty());
+    request.set_pin(request.keeps_pin() ? pin_ : std::exchange(pin_, 0));
     request.set_begin(hits.begin);
     request.set_end(hits.end);
     request.set_with_source(with_source);
-    return client_.Call(node_, Method::kFetch, request.SerializeAsString(), {kCallTimeout});
+    return client_.Call(node_, Method::kFetch, request.SerializeAsString(),
+                        {kCallTimeout, std::move(gives_up)});
   }
 
   RpcClient& client_;
+  ShardTarget target_;
   std::string node_;
   uint64_t pin_;
-  std::vector<StoredOrder> page_;
+  bool is_scan_;
+  Page page_;
 };
 
 template <typename Message>
@@ -80,8 +103,10 @@ RemoteShards::RemoteShards(MapStore& maps, const PeerIdentity& identity)
 }
 
 Future<absl::StatusOr<RemoteShards::Answer>> RemoteShards::CallPrimary(RpcClient& client,
-                                                                       ShardId shard, Method method,
+                                                                       ShardTarget target,
+                                                                       Method method,
                                                                        Encoder encode) {
+  const ShardId shard = target.shard;
   const bool is_write = method == Method::kWrite;
   const Clock::time_point start = Clock::now();
   bool in_doubt = false;
@@ -98,12 +123,15 @@ Future<absl::StatusOr<RemoteShards::Answer>> RemoteShards::CallPrimary(RpcClient
     auto call = client.Call(
         answer.node, method, encode(in_doubt ? std::optional(age) : std::nullopt),
         {method == Method::kReadMove ? kMoveTimeout : kCallTimeout,
-         [this, shard, node = answer.node] { return PrimaryOf(*maps_.Current(), shard) != node; }});
+         [this, target, node = answer.node] {
+           return !CheckWanted(target).ok() || PrimaryOf(*maps_.Current(), target.shard) != node;
+         }});
     absl::StatusOr<std::string> reply = co_await call;
     if (reply.ok()) {
       answer.payload = *std::move(reply);
       co_return answer;
     }
+    CO_RETURN_IF_ERROR(CheckWanted(target));
     failure = reply.status();
     in_doubt |= is_write && FaultOf(failure) == Fault::kUnknownOutcome;
     // Either side may have missed a change, if it is cut off from the store.
@@ -135,7 +163,7 @@ Future<absl::StatusOr<std::vector<WriteResult>>> RemoteShards::Write(ShardTarget
   ToWire(target, *message.mutable_target());
   ToWire(request, message);
   message.set_request_id(fmt::format("{}{:x}", request_prefix_, next_request_++));
-  auto call = CallPrimary(writer_, target.shard, Method::kWrite,
+  auto call = CallPrimary(writer_, target, Method::kWrite,
                           [&message](std::optional<std::chrono::milliseconds> in_doubt_for) {
                             if (in_doubt_for) message.set_in_doubt_millis(in_doubt_for->count());
                             return message.SerializeAsString();
@@ -153,7 +181,7 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> RemoteShards::Get(ShardTarget t
   wire::GetRequest message;
   ToWire(target, *message.mutable_target());
   ToWire(request, message);
-  auto call = CallPrimary(NextReader(), target.shard, Method::kGet, Unchanging(message));
+  auto call = CallPrimary(NextReader(), target, Method::kGet, Unchanging(message));
   CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
   CO_ASSIGN_OR_RETURN(wire::Orders orders, ParseWire<wire::Orders>(answer.payload));
   co_return FromWire(orders);
@@ -166,13 +194,16 @@ Future<absl::StatusOr<ShardHits>> RemoteShards::Search(ShardTarget target,
   ToWire(request, message);
   message.set_page_begin(page.begin);
   message.set_page_end(page.end);
+  message.set_is_scan(request.is_scan);
   RpcClient& client = NextReader();
-  auto call = CallPrimary(client, target.shard, Method::kSearch, Unchanging(message));
+  auto call = CallPrimary(client, target, Method::kSearch, Unchanging(message));
   CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
   CO_ASSIGN_OR_RETURN(wire::SearchReply reply, ParseWire<wire::SearchReply>(answer.payload));
   ShardHits hits = FromWire(std::as_const(reply));
-  hits.reader = std::make_unique<RemoteHitReader>(client, answer.node, reply.pin(),
-                                                  FromWire(*reply.mutable_page()));
+  hits.reader = std::make_unique<RemoteHitReader>(
+      client, target, answer.node, reply.pin(), request.is_scan,
+      RemoteHitReader::Page{page.begin, FromWire(*reply.mutable_page())});
+  hits.position = FromWire(reply.position());
   co_return hits;
 }
 
@@ -196,7 +227,11 @@ Future<absl::StatusOr<ShardFacts>> RemoteShards::Describe(ShardTarget target,
     if (FaultOf(facts.status()) == Fault::kStaleMap) co_return facts.status();
   }
   if (!facts.ok()) co_return Reclassify(facts.status(), Fault::kUnavailable);
-  ShardFacts described{.orders = facts->orders(), .seq = facts->seq(), .digest = facts->digest()};
+  ShardFacts described{.orders = facts->orders(),
+                       .seq = facts->seq(),
+                       .purged_seq = facts->purged_seq(),
+                       .purge_problem = facts->purge_problem(),
+                       .digest = facts->digest()};
   described.large_merchants.insert(facts->large_merchants().begin(),
                                    facts->large_merchants().end());
   co_return described;
@@ -205,7 +240,7 @@ Future<absl::StatusOr<ShardFacts>> RemoteShards::Describe(ShardTarget target,
 Future<absl::Status> RemoteShards::Flush(ShardTarget target) {
   wire::Target message;
   ToWire(target, message);
-  auto call = CallPrimary(writer_, target.shard, Method::kFlush, Unchanging(message));
+  auto call = CallPrimary(writer_, target, Method::kFlush, Unchanging(message));
   const absl::StatusOr<Answer> answer = co_await call;
   co_return answer.status();
 }
@@ -214,7 +249,7 @@ Future<absl::StatusOr<MoveSurvey>> RemoteShards::SurveyMove(ShardTarget target, 
   wire::SurveyRequest message;
   ToWire(target, *message.mutable_target());
   message.set_move(EncodeMove(move));
-  auto call = CallPrimary(writer_, target.shard, Method::kSurveyMove, Unchanging(message));
+  auto call = CallPrimary(writer_, target, Method::kSurveyMove, Unchanging(message));
   CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
   CO_ASSIGN_OR_RETURN(const wire::MoveSurvey reply, ParseWire<wire::MoveSurvey>(answer.payload));
   MoveSurvey survey{.seq = reply.seq(), .bytes = reply.bytes()};
@@ -230,13 +265,29 @@ Future<absl::StatusOr<MovePage>> RemoteShards::ReadMove(ShardTarget target, Move
   message.set_after_seq(request.after_seq);
   message.set_limit(request.limit);
   if (request.tally_after) message.set_tally_after(*request.tally_after);
-  auto call = CallPrimary(writer_, target.shard, Method::kReadMove, Unchanging(message));
+  auto call = CallPrimary(writer_, target, Method::kReadMove, Unchanging(message));
   CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
   CO_ASSIGN_OR_RETURN(wire::MovePage reply, ParseWire<wire::MovePage>(answer.payload));
   MovePage page = FromWire(reply);
   // Its rows may have fields that our map lacks.
   if (page.map_version > maps_.Current()->version)
     co_await writer_.ExchangeMaps(answer.node, maps_);
+  co_return page;
+}
+
+Future<absl::StatusOr<ChangesPage>> RemoteShards::ReadChanges(ShardTarget target,
+                                                              const ChangesRequest& request) {
+  wire::ChangesRequest message;
+  ToWire(target, *message.mutable_target());
+  message.set_has_merchants(request.merchants.has_value());
+  if (request.merchants)
+    message.mutable_merchants()->Assign(request.merchants->begin(), request.merchants->end());
+  ToWire(request.after, *message.mutable_after());
+  message.set_limit(request.limit);
+  auto call = CallPrimary(NextReader(), target, Method::kReadChanges, Unchanging(message));
+  CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
+  CO_ASSIGN_OR_RETURN(wire::ChangesPage reply, ParseWire<wire::ChangesPage>(answer.payload));
+  ChangesPage page{FromWire(*reply.mutable_changes()), FromWire(reply.next()), reply.has_more()};
   co_return page;
 }
 

@@ -27,6 +27,8 @@ class RemoteShards final : public ShardClient {
                                            Span page) override;
   Future<absl::StatusOr<ShardFacts>> Describe(ShardTarget target,
                                               const DescribeRequest& request) override;
+  Future<absl::StatusOr<ChangesPage>> ReadChanges(ShardTarget target,
+                                                  const ChangesRequest& request) override;
   Future<absl::Status> Flush(ShardTarget target) override;
   Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) override;
   Future<absl::StatusOr<MovePage>> ReadMove(ShardTarget target, MoveRead request) override;
@@ -39,7 +41,7 @@ class RemoteShards final : public ShardClient {
   // Gets the time since the first attempt if one may have been applied.
   using Encoder = std::function<std::string(std::optional<std::chrono::milliseconds>)>;
 
-  Future<absl::StatusOr<Answer>> CallPrimary(RpcClient& client, ShardId shard, Method method,
+  Future<absl::StatusOr<Answer>> CallPrimary(RpcClient& client, ShardTarget target, Method method,
                                              Encoder encode);
   void AskBackupsForMap(RpcClient& client, ShardId shard, int attempt);
   RpcClient& NextReader() { return *readers_[next_reader_++ % readers_.size()]; }

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "base/fair_pool.h"
 #include "base/future.h"
+#include "cluster/change_feed.h"
 #include "cluster/cluster_map.h"
 #include "cluster/move_reads.h"
 #include "cluster/write_request.h"
@@ -25,7 +27,13 @@ struct ShardTarget {
   uint64_t map_version = 0;  // Of the map by which the request was routed and typed.
   // Set once nobody waits for the answer. A long read then stops.
   std::shared_ptr<const std::atomic<bool>> abandoned;
+  Tenant tenant;
 };
+
+[[nodiscard]] inline absl::Status CheckWanted(const ShardTarget& target) {
+  if (target.abandoned == nullptr || !*target.abandoned) return absl::OkStatus();
+  return Error(Fault::kTimedOut, "the request was stopped, as it took longer than its key allows");
+}
 
 [[nodiscard]] inline absl::Status StalePlan() {
   return Error(Fault::kStaleMap, "the cluster map changed during the request");
@@ -54,6 +62,8 @@ struct DescribeRequest {
 struct ShardFacts {
   uint64_t orders = 0;  // In all indexes.
   int64_t seq = 0;
+  int64_t purged_seq = 0;  // No file has anything that was replaced up to here.
+  std::string purge_problem;
   ByName<uint64_t> large_merchants;  // The orders of those that may have a large share of them.
   uint64_t digest = 0;  // Of every order and tombstone. Equal copies have equal digests.
 };
@@ -71,7 +81,8 @@ struct GetRequest {
 class HitReader {
  public:
   virtual ~HitReader() = default;
-  // Call at most once.
+  // Call at most once. But in a scan each call gives the next orders, at most as many as `hits`
+  // spans, and none only at the end.
   virtual Future<absl::StatusOr<std::vector<StoredOrder>>> Read(Span hits, bool with_source) = 0;
 };
 
@@ -80,6 +91,7 @@ struct ShardHits {
   std::vector<SortValues> hits;
   std::vector<Aggregate> aggregates;
   std::unique_ptr<HitReader> reader;
+  FeedPosition position;  // From where the feed has everything that the search did not see.
 };
 
 // What a proxy can ask of a shard. A call that fails with kStaleMap did nothing, and should be
@@ -99,6 +111,9 @@ class ShardClient {
   // `page` names the hits that will certainly be read, if that is known, which saves a round trip.
   virtual Future<absl::StatusOr<ShardHits>> Search(ShardTarget target, const SearchRequest& request,
                                                    Span page) = 0;
+
+  virtual Future<absl::StatusOr<ChangesPage>> ReadChanges(ShardTarget target,
+                                                          const ChangesRequest& request) = 0;
 
   // Does not wait for a shard that is down. For shard 0 it only checks that the node answers.
   virtual Future<absl::StatusOr<ShardFacts>> Describe(ShardTarget target,

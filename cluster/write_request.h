@@ -31,6 +31,12 @@ struct Precondition {
   [[nodiscard]] bool sets_version() const { return kind >= Kind::kVersionBelow; }
 };
 
+// Of two events for one field the higher version wins, and then the source that sorts later.
+struct EventStamp {
+  int64_t version = 0;
+  std::string source;  // Without tabs or line breaks.
+};
+
 // One write to one order. Its views must stay valid until the result is in.
 struct WriteOp {
   enum class Kind : uint8_t {
@@ -38,6 +44,9 @@ struct WriteOp {
     kMergePatch,  // `body` is a JSON merge patch.
     kUpdate,      // `body` is Elasticsearch's partial document.
     kDelete,
+    kSetByEvent,  // `body` has the fields.
+    kDeleteByEvent,
+    kErase,  // Removes the personal fields, for good.
     // These two are only for a move.
     kStage,  // `body` is a parcel, and `precondition.number` its hash. It must be the request's
              // only op.
@@ -52,6 +61,14 @@ struct WriteOp {
   std::string id;
   std::string_view body;
   std::string_view upsert;  // What kUpdate stores if there is no order yet.
+  EventStamp event;
+
+  [[nodiscard]] bool is_event() const {
+    return kind == Kind::kSetByEvent || kind == Kind::kDeleteByEvent;
+  }
+  [[nodiscard]] bool IsForSameOrderAs(const WriteOp& other) const {
+    return id == other.id && merchant == other.merchant;
+  }
 };
 
 // What the writer's key and API allow and demand.
@@ -60,6 +77,8 @@ struct WritePolicy {
   bool may_remove_personal = true;  // If not, personal fields that a write leaves out are kept.
   bool whole_orders = false;        // Orders must have a merchant, an id and a believable time.
   uint64_t move_attempt = 0;        // Move::attempt, if a move is writing.
+
+  auto operator<=>(const WritePolicy&) const = default;
 };
 
 // Lets a shard apply a request once, however often it is sent.
@@ -69,10 +88,17 @@ struct WriteTicket {
   std::optional<std::chrono::steady_clock::time_point> in_doubt_since;
 };
 
-// Applied in order. Each write succeeds or fails by itself.
+// Applied in order. Each write succeeds or fails by itself. Writes that follow each other for one
+// order are folded in memory, and indexed and logged as one.
 struct WriteRequest {
   WritePolicy policy;
   std::vector<WriteOp> ops;
+
+  [[nodiscard]] size_t size_in_bytes() const {
+    size_t bytes = 0;
+    for (const WriteOp& op : ops) bytes += sizeof(op) + op.body.size() + op.upsert.size();
+    return bytes;
+  }
 };
 
 struct WriteResult {

@@ -40,9 +40,9 @@ void ListShards(const ClusterMap& map, Move& move) {
 absl::StatusOr<Moves> PlanArchive(const ClusterMap& map, const MigrationRequest& request,
                                   uint32_t next_slot) {
   if (map.cold_slots.empty())
-    return Error(
-        Fault::kConflict,
-        "there is no cold cluster; add one with `ordex admin cluster add NAME --tier cold`");
+    return Error(Fault::kConflict,
+                 "there is no cold cluster; add one with `ordex admin cluster add NAME --tier cold "
+                 "--shards N`");
   const IndexEntry* index = map.FindIndex(request.subject);
   if (index == nullptr)
     return request.subject == kOrdersIndex ? absl::StatusOr<Moves>(Moves())

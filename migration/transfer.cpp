@@ -114,10 +114,13 @@ absl::StatusOr<Transfer::Progress> Transfer::Copy(const ClusterMap& map, uint32_
 
 absl::StatusOr<Transfer::Progress> Transfer::CleanUp(const ClusterMap& map, uint32_t page_rows) {
   const Move& move = *map.move;
+  std::vector<ShardId> shards = move.phase == Phase::kReleasing ? SourcesOf(move) : move.targets;
+  // One that has never had a node has nothing, and must not hold up an abort.
+  std::erase_if(shards,
+                [&](ShardId shard) { return !map.nodes.empty() && map.CopiesOf(shard).term == 0; });
   if (move.rebuilt) return Progress{.is_done = true};  // The nodes drop the index that has lost.
-  return Advance(map,
-                 PlacesOn(move.phase == Phase::kReleasing ? SourcesOf(move) : move.targets, map),
-                 left_over_, {.rows = MoveRead::Rows::kLeftOver, .limit = page_rows});
+  return Advance(map, PlacesOn(shards, map), left_over_,
+                 {.rows = MoveRead::Rows::kLeftOver, .limit = page_rows});
 }
 
 Future<absl::StatusOr<Tally>> Transfer::Drain(const ClusterMap& map, Place place, Stream& stream) {

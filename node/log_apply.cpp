@@ -54,7 +54,7 @@ class Applier {
     if (batch == nullptr) return absl::OkStatus();
     const bool is_order = change.presence == Presence::kOrder;
     if (is_order) {
-      ASSIGN_OR_RETURN(const Json* source, json_.ParseObject(change.source));
+      ASSIGN_OR_RETURN(const Json* source, json_.ParseObject(SplitStored(change.source).source));
       RETURN_IF_ERROR(
           ParseDocument(*map_.FindIndex(id)->schema, *source, {.lenient = true}, document_));
     }

@@ -122,6 +122,15 @@ absl::StatusOr<bool> Maintenance::MergeFiles(Shard& shard) {
     std::this_thread::sleep_until(allowed_at);
     return stopping_ ? Error(Fault::kUnavailable, "the node is stopping") : absl::OkStatus();
   };
+  const std::shared_ptr<const ClusterMap> map = maps_.Current();
+  if (const auto due = map->purge_seqs.find(shard.store->id());
+      due != map->purge_seqs.end() && shard.store->purged_seq() < due->second &&
+      shard.store->committed().seq >= due->second) {
+    RETURN_IF_ERROR(shard.store->DropDeletedIndexes(*map));
+    const absl::Status purged = shard.store->Purge(pace);
+    shard.purge_problem.Set(std::make_shared<std::string>(MessageOf(purged)));
+    RETURN_IF_ERROR(purged);
+  }
   bool worked = false;
   for (const auto& [id, index] : shard.store->indexes()) {
     ASSIGN_OR_RETURN(const bool merged,

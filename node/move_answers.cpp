@@ -8,7 +8,7 @@
 #include "index/schema/schema.h"
 #include "index/store/changed_rows.h"
 #include "index/store/parcel.h"
-#include "node/shard_reads.h"
+#include "node/shard_digests.h"
 
 namespace ordex {
 namespace {

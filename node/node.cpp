@@ -2,10 +2,13 @@
 
 #include "base/files.h"
 #include "cluster/move_scope.h"
+#include "index/schema/schema.h"
 #include "node/backup.h"
 #include "node/log_apply.h"
 #include "node/maintenance.h"
 #include "node/move_answers.h"
+#include "node/personal_fields.h"
+#include "node/shard_digests.h"
 #include "node/shard_reads.h"
 #include "node/shard_writer.h"
 #include "node/takeover.h"
@@ -17,6 +20,13 @@ namespace {
 // Under a fence. An empty merchant stands for any.
 bool IsHeld(const ClusterMap& map, ShardId shard, std::string_view merchant) {
   return merchant.empty() || CoversMerchant(map, *map.move, shard, merchant);
+}
+
+int64_t StagingMove(const ClusterMap& map, ShardId shard) {
+  return map.move && map.move->phase <= Phase::kFenced &&
+                 std::ranges::binary_search(map.move->targets, shard)
+             ? map.move->number
+             : 0;
 }
 
 }  // namespace
@@ -49,8 +59,14 @@ absl::StatusOr<Shard*> Node::OpenShard(ShardId id) {
 
   auto slot = std::make_shared<Slot>();
   Shard& shard = slot->shard;
+  // A dictionary outlives the orders that it was trained on, where an erasure could not reach it.
+  const auto scrub = [this](IndexId index, std::string& sample) {
+    const std::shared_ptr<const ClusterMap> map = maps_.Current();
+    const IndexEntry* entry = map->FindIndex(index);
+    sample = entry != nullptr ? BlankPersonalValues(sample, entry->schema->mapping()) : "";
+  };
   ASSIGN_OR_RETURN(shard.store,
-                   ShardStore::Open(id, fmt::format("{}/shard-{}", folder_, id), storage_));
+                   ShardStore::Open(id, fmt::format("{}/shard-{}", folder_, id), storage_, scrub));
   RETURN_IF_ERROR(ReplayLog(shard, *maps_.Current()));
   shard.last_heard.Mark();
   slot->writer.emplace(shard, maps_, writers_, options_,
@@ -131,41 +147,63 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> Node::Get(ShardTarget target,
       })) {
     co_return HeldByFence();
   }
+  const ReadScope scope{std::move(reading.snapshot), readers_, target};
   const auto is_hidden = [&](RowRef row) {
     return IsHiddenByMove(map, target.shard, target.index, row);
   };
-  auto orders = GetFromSnapshot(std::move(reading.snapshot), request, is_hidden, readers_);
+  auto orders = GetFromSnapshot(scope, request, is_hidden);
   co_return co_await orders;
+}
+
+absl::StatusOr<Node::Reading> Node::BeginSearching(
+    const ShardTarget& target, const std::optional<std::vector<std::string>>& merchants,
+    bool is_query) {
+  ASSIGN_OR_RETURN(Slot * slot, FindServing(target));
+  ASSIGN_OR_RETURN(Reading reading, BeginReading(slot->shard, target, is_query));
+  const ClusterMap& map = *reading.map;
+  if (HasFence(map, target.shard, target.index) &&
+      (!merchants || std::ranges::any_of(*merchants, [&](const std::string& merchant) {
+        return IsHeld(map, target.shard, merchant);
+      }))) {
+    return HeldByFence();
+  }
+  reading.snapshot =
+      slot->shard.move_views.Visible(std::move(reading.snapshot), map, target.shard, target.index);
+  slot->shard.last_search.Mark();
+  return reading;
 }
 
 Future<absl::StatusOr<ShardHits>> Node::Search(ShardTarget target, const SearchRequest& request,
                                                Span /*page*/) {
-  CO_ASSIGN_OR_RETURN(Slot * slot, FindServing(target));
-  CO_ASSIGN_OR_RETURN(Reading reading, BeginReading(slot->shard, target, true));
-  const ClusterMap& map = *reading.map;
-  if (HasFence(map, target.shard, target.index) &&
-      (!request.merchants ||
-       std::ranges::any_of(*request.merchants, [&](const std::string& merchant) {
-         return IsHeld(map, target.shard, merchant);
-       }))) {
-    co_return HeldByFence();
-  }
-  auto snapshot =
-      slot->shard.move_views.Visible(std::move(reading.snapshot), map, target.shard, target.index);
-  slot->shard.last_search.Mark();
-  auto hits = SearchSnapshot(std::move(snapshot), request, readers_, target.abandoned);
-  co_return co_await hits;
+  CO_ASSIGN_OR_RETURN(Reading reading, BeginSearching(target, request.merchants, true));
+  const int64_t staging_move = StagingMove(*reading.map, target.shard);
+  ReadScope scope{std::move(reading.snapshot), readers_, std::move(target)};
+  auto search = SearchSnapshot(std::move(scope), request);
+  absl::StatusOr<ShardHits> hits = co_await search;
+  // Where its staged rows begin is not known, so the feed will go back to the beginning.
+  if (hits.ok()) hits->position.move = staging_move;
+  co_return hits;
+}
+
+Future<absl::StatusOr<ChangesPage>> Node::ReadChanges(ShardTarget target,
+                                                      const ChangesRequest& request) {
+  CO_ASSIGN_OR_RETURN(Reading reading, BeginSearching(target, request.merchants, false));
+  const ReadScope scope{std::move(reading.snapshot), readers_, target};
+  auto read = ReadChangesOf(scope, request, StagingMove(*reading.map, target.shard));
+  co_return co_await read;
 }
 
 Future<absl::StatusOr<ShardFacts>> Node::Describe(ShardTarget target,
                                                   const DescribeRequest& request) {
   ShardFacts facts;
   if (target.shard == 0) co_return facts;
-  co_await ResumeOn(readers_);
+  co_await ResumeOn(readers());
   CO_ASSIGN_OR_RETURN(Slot * slot, request.node.empty() ? FindServing(target) : FindSlot(target));
   Shard& shard = slot->shard;
   CO_RETURN_IF_ERROR(shard.store->health());
   facts.seq = shard.store->committed().seq;
+  facts.purged_seq = shard.store->purged_seq();
+  if (const auto problem = shard.purge_problem.Get()) facts.purge_problem = *problem;
   for (const auto& [id, index] : shard.store->indexes()) {
     const std::shared_ptr<const Snapshot> snapshot = index->snapshot();
     const std::shared_ptr<const ClusterMap> map = maps_.Current();

@@ -41,6 +41,8 @@ class Node final : public ShardClient {
                                            Span page) override;
   Future<absl::StatusOr<ShardFacts>> Describe(ShardTarget target,
                                               const DescribeRequest& request) override;
+  Future<absl::StatusOr<ChangesPage>> ReadChanges(ShardTarget target,
+                                                  const ChangesRequest& request) override;
   Future<absl::Status> Flush(ShardTarget target) override;
   Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) override;
   Future<absl::StatusOr<MovePage>> ReadMove(ShardTarget target, MoveRead request) override;
@@ -53,7 +55,7 @@ class Node final : public ShardClient {
   // Opens the shard and replays its log, unless it is open. It then lives as long as the node.
   [[nodiscard]] absl::StatusOr<Shard*> OpenShard(ShardId id);
   [[nodiscard]] std::vector<Shard*> shards() const;
-  [[nodiscard]] Executor& readers() { return readers_; }
+  [[nodiscard]] Executor& readers() { return readers_.QueueOf({}); }
   [[nodiscard]] Executor& writers() { return writers_; }
 
   // Flushes every shard, so that the next start has no log to replay.
@@ -73,6 +75,11 @@ class Node final : public ShardClient {
   [[nodiscard]] absl::StatusOr<Reading> BeginReading(const Shard& shard, const ShardTarget& target,
                                                      bool is_query) const;
 
+  // The same without the rows that a move hides. Fails while a fence holds any of the merchants.
+  [[nodiscard]] absl::StatusOr<Reading> BeginSearching(
+      const ShardTarget& target, const std::optional<std::vector<std::string>>& merchants,
+      bool is_query);
+
   const Mode mode_;
   const std::string folder_;
   KeyValueStore& storage_;
@@ -81,7 +88,7 @@ class Node final : public ShardClient {
   std::mutex open_mutex_;  // Held for a whole OpenShard().
   Published<const Slots> slots_;
   std::unique_ptr<Maintenance> maintenance_;
-  ThreadPool readers_;
+  FairPool readers_;
   ThreadPool movers_;  // Apart, as its jobs are long.
   ThreadPool writers_;
 };

@@ -15,7 +15,8 @@ struct NodeOptions {
   std::chrono::milliseconds settle_after{500};
   std::chrono::milliseconds flush_after{60'000};
   size_t merge_bytes_per_second = size_t{200} << 20;
-  // Past this much waiting for one shard, writes are refused.
+  // Past this much waiting for one shard, writes are refused; those of a low priority past a
+  // sixteenth of it.
   size_t max_queued_bytes = size_t{512} << 20;
   // A move stops before it leaves less than this on the disk, which writes and its undoing need.
   uint64_t reserved_disk_bytes = uint64_t{256} << 20;

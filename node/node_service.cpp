@@ -6,8 +6,8 @@
 namespace ordex {
 namespace {
 
-// A proxy fetches or lets go within milliseconds, unless it has died.
-constexpr std::chrono::minutes kPinLifetime(2);
+// Longer than a proxy waits for the client of an export.
+constexpr std::chrono::minutes kPinLifetime(6);
 // Larger messages are read off the socket's thread, which also answers pings.
 constexpr size_t kMaxInlineBytes = size_t{256} << 10;
 
@@ -26,17 +26,24 @@ NodeService::Answer NodeService::Handle(const RpcCall& call) {
     case Method::kReplicate: co_return co_await Replicate(call);
     case Method::kSurveyMove: co_return co_await SurveyMove(call);
     case Method::kReadMove: co_return co_await ReadMove(call);
+    case Method::kReadChanges: co_return co_await ReadChanges(call);
     case Method::kNone: break;
   }
   co_return BadArgument("this node is too old for that call");
 }
 
-uint64_t NodeService::KeepReader(std::unique_ptr<HitReader> reader) {
-  const auto now = std::chrono::steady_clock::now();
+uint64_t NodeService::KeepReader(std::unique_ptr<HitReader> reader, uint64_t pin) {
   const std::lock_guard lock(mutex_);
-  while (!pins_.empty() && pins_.begin()->second.expiry < now) pins_.erase(pins_.begin());
-  pins_[++last_pin_] = {now + kPinLifetime, std::move(reader)};
-  return last_pin_;
+  if (pin == 0) pin = ++last_pin_;
+  pins_[pin] = {std::chrono::steady_clock::now() + kPinLifetime, std::move(reader)};
+  return pin;
+}
+
+void NodeService::DropOldPins() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(pins_, [now = std::chrono::steady_clock::now()](const auto& entry) {
+    return entry.second.expiry < now;
+  });
 }
 
 std::unique_ptr<HitReader> NodeService::TakeReader(uint64_t pin) {
@@ -48,21 +55,23 @@ std::unique_ptr<HitReader> NodeService::TakeReader(uint64_t pin) {
 NodeService::Answer NodeService::Search(const RpcCall& call) {
   CO_ASSIGN_OR_RETURN(const wire::SearchRequest message,
                       ParseWire<wire::SearchRequest>(call.payload));
-  CO_ASSIGN_OR_RETURN(const SearchRequest request, FromWire(message));
+  CO_ASSIGN_OR_RETURN(SearchRequest request, FromWire(message));
+  request.is_scan = message.is_scan();
   ShardTarget target = FromWire(message.target());
   target.abandoned = call.abandoned;
   auto search = node_.Search(target, request, {});
   CO_ASSIGN_OR_RETURN(ShardHits hits, co_await search);
   wire::SearchReply reply;
   ToWire(hits, reply);
+  ToWire(hits.position, *reply.mutable_position());
   const auto count = static_cast<uint32_t>(hits.hits.size());
   if (message.page_end() > 0) {
     auto read = hits.reader->Read(
         {std::min(message.page_begin(), count), std::min(message.page_end(), count)}, true);
     CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> page, co_await read);
     ToWire(page, *reply.mutable_page());
-  } else if (count > 0) {
-    reply.set_pin(KeepReader(std::move(hits.reader)));
+  } else if (count > 0 || request.is_scan) {
+    reply.set_pin(KeepReader(std::move(hits.reader), 0));
   }
   co_return reply.SerializeAsString();
 }
@@ -70,10 +79,11 @@ NodeService::Answer NodeService::Search(const RpcCall& call) {
 NodeService::Answer NodeService::Fetch(const RpcCall& call) {
   CO_ASSIGN_OR_RETURN(const wire::FetchRequest message,
                       ParseWire<wire::FetchRequest>(call.payload));
-  const std::unique_ptr<HitReader> reader = TakeReader(message.pin());
+  std::unique_ptr<HitReader> reader = TakeReader(message.pin());
   if (reader == nullptr) co_return Error(Fault::kNotReady, "the node no longer has that search");
   auto read = reader->Read({message.begin(), message.end()}, message.with_source());
   CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> orders, co_await read);
+  if (message.keeps_pin() && !*call.abandoned) KeepReader(std::move(reader), message.pin());
   wire::Orders reply;
   ToWire(orders, reply);
   co_return reply.SerializeAsString();
@@ -118,6 +128,8 @@ NodeService::Answer NodeService::Describe(const RpcCall& call) {
   wire::ShardFacts reply;
   reply.set_orders(facts.orders);
   reply.set_seq(facts.seq);
+  reply.set_purged_seq(facts.purged_seq);
+  reply.set_purge_problem(facts.purge_problem);
   reply.mutable_large_merchants()->insert(facts.large_merchants.begin(),
                                           facts.large_merchants.end());
   reply.set_digest(facts.digest);
@@ -178,6 +190,23 @@ NodeService::Answer NodeService::ReadMove(const RpcCall& call) {
   CO_ASSIGN_OR_RETURN(MovePage page, co_await read);
   wire::MovePage reply;
   ToWire(page, reply);
+  co_return reply.SerializeAsString();
+}
+
+NodeService::Answer NodeService::ReadChanges(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::ChangesRequest message,
+                      ParseWire<wire::ChangesRequest>(call.payload));
+  ChangesRequest request{.after = FromWire(message.after()), .limit = message.limit()};
+  if (message.has_merchants())
+    request.merchants.emplace(message.merchants().begin(), message.merchants().end());
+  ShardTarget target = FromWire(message.target());
+  target.abandoned = call.abandoned;
+  auto read = node_.ReadChanges(target, request);
+  CO_ASSIGN_OR_RETURN(ChangesPage page, co_await read);
+  wire::ChangesPage reply;
+  ToWire(page.changes, *reply.mutable_changes());
+  ToWire(page.next, *reply.mutable_next());
+  reply.set_has_more(page.has_more);
   co_return reply.SerializeAsString();
 }
 

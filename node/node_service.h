@@ -18,6 +18,8 @@ class NodeService {
 
   using Answer = Future<absl::StatusOr<std::string>>;
   Answer Handle(const RpcCall& call);
+  // Lets go of the snapshots of proxies that have died. Call it now and then.
+  void DropOldPins();
 
  private:
   struct Pin {
@@ -28,6 +30,7 @@ class NodeService {
   Answer Search(const RpcCall& call);
   Answer Fetch(const RpcCall& call);
   Answer Get(const RpcCall& call);
+  Answer ReadChanges(const RpcCall& call);
   Answer Write(const RpcCall& call);
   Answer Flush(const RpcCall& call);
   Answer Describe(const RpcCall& call);
@@ -35,14 +38,15 @@ class NodeService {
   Answer Replicate(const RpcCall& call);
   Answer SurveyMove(const RpcCall& call);
   Answer ReadMove(const RpcCall& call);
-  uint64_t KeepReader(std::unique_ptr<HitReader> reader);
+  // Under a new pin if `pin` is 0.
+  uint64_t KeepReader(std::unique_ptr<HitReader> reader, uint64_t pin);
   std::unique_ptr<HitReader> TakeReader(uint64_t pin);
 
   Node& node_;
   MapStore& maps_;
   const std::string folder_id_;
   std::mutex mutex_;              // Guards the members below.
-  std::map<uint64_t, Pin> pins_;  // Searches whose page is still to be fetched, oldest first.
+  std::map<uint64_t, Pin> pins_;  // Searches whose page is still to be fetched, and scans.
   // Starts from the clock, so that a pin from before a restart names nothing.
   uint64_t last_pin_ = std::chrono::system_clock::now().time_since_epoch().count();
 };

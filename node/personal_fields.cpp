@@ -4,6 +4,7 @@
 
 #include "base/json_filter.h"
 #include "base/json_merge.h"
+#include "index/store/snapshot.h"
 
 namespace ordex {
 namespace {
@@ -27,7 +28,36 @@ void FindMixedLists(const Json& personal, const std::string& prefix, const Mappi
   }
 }
 
+void FindPersonalValues(const Json& json, const std::string& path, const Mapping& mapping,
+                        std::vector<std::string_view>& values) {
+  for (const Json& child : json) {
+    std::string child_path = path;
+    if (json.is_object()) child_path.append(path.empty() ? "" : ".").append(child.key);
+    const auto covers = [&](const std::string& pattern) { return CoversPath(pattern, child_path); };
+    if (std::ranges::any_of(mapping.personal_fields, covers)) {
+      values.push_back(child.is_string() ? child.raw.substr(1, child.raw.size() - 2) : child.raw);
+    } else {
+      FindPersonalValues(child, child_path, mapping, values);
+    }
+  }
+}
+
 }  // namespace
+
+std::string BlankPersonalValues(std::string_view stored, const Mapping& mapping) {
+  thread_local JsonDocument json;
+  const absl::StatusOr<const Json*> order = json.ParseObject(SplitStored(stored).source);
+  if (!order.ok()) return {};
+  std::vector<std::string_view> values;
+  FindPersonalValues(**order, "", mapping, values);
+  std::string blanked;
+  const char* from = stored.begin();
+  for (const std::string_view value : values) {
+    blanked.append(from, value.begin());
+    from = value.end();
+  }
+  return blanked.append(from, stored.end());
+}
 
 bool HasPersonalField(const Json& order, const Mapping& mapping) {
   return !mapping.personal_fields.empty() &&

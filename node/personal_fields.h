@@ -16,4 +16,7 @@ namespace ordex {
 [[nodiscard]] absl::StatusOr<bool> KeepPersonalFields(const Json& old_order, const Json& order,
                                                       const Mapping& mapping, std::string& out);
 
+// What a row stores, with nothing in the place of each personal value. It is no longer JSON.
+[[nodiscard]] std::string BlankPersonalValues(std::string_view stored, const Mapping& mapping);
+
 }  // namespace ordex

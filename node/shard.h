@@ -39,6 +39,7 @@ struct Shard {
   LastTime last_move_write;
   LastTime last_search;
   mutable MoveViews move_views;
+  Published<const std::string> purge_problem;  // Why the last purge failed, if it did.
 
   // Hearing from a primary grants it a lease. A process that starts may have granted one just
   // before.

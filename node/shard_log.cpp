@@ -47,6 +47,16 @@ absl::StatusOr<LogPosition> ShardLog::Trimmed() const {
   return LogPosition{*term, *seq};
 }
 
+absl::Status ShardLog::PurgeThrough(int64_t seq) {
+  RETURN_IF_ERROR(storage_.Compact());
+  return storage_.Put(KeyOf(Kind::kPurged, 0), std::to_string(seq));
+}
+
+absl::StatusOr<int64_t> ShardLog::Purged() const {
+  ASSIGN_OR_RETURN(const std::optional<std::string> stored, storage_.Get(KeyOf(Kind::kPurged, 0)));
+  return ParseNumber<int64_t>(stored.value_or("")).value_or(0);
+}
+
 absl::Status ShardLog::Clear() {
   return storage_.EraseRange(KeyOf(Kind::kRecord, 0), KeyOf(Kind::kTrimmed, 1));
 }

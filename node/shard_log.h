@@ -27,6 +27,9 @@ class ShardLog {
   [[nodiscard]] absl::Status TrimThrough(LogPosition end);
   // The last position given to TrimThrough(), or zero.
   [[nodiscard]] absl::StatusOr<LogPosition> Trimmed() const;
+  // Has RocksDB drop the trimmed records from its files, and then notes `seq` for Purged().
+  [[nodiscard]] absl::Status PurgeThrough(int64_t seq);
+  [[nodiscard]] absl::StatusOr<int64_t> Purged() const;
   // Erases all of it, manifests too, in one step.
   [[nodiscard]] absl::Status Clear();
 
@@ -35,7 +38,7 @@ class ShardLog {
   [[nodiscard]] absl::Status EraseManifest(IndexId index);
 
  private:
-  enum class Kind : char { kRecord = 'L', kManifest = 'M', kTrimmed = 'T' };
+  enum class Kind : char { kRecord = 'L', kManifest = 'M', kPurged = 'P', kTrimmed = 'T' };
   [[nodiscard]] std::string KeyOf(Kind kind, uint64_t number) const;
 
   KeyValueStore& storage_;

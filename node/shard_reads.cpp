@@ -2,34 +2,57 @@
 
 #include <chrono>
 
-#include "base/hash.h"
 #include "index/search/search.h"
+#include "index/store/changed_rows.h"
 
 namespace ordex {
 namespace {
 
+using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
-
-class TimeSlice {
- public:
-  // True once a millisecond has passed since it was last true.
-  bool IsOver() {
-    const Clock::time_point now = Clock::now();
-    if (start_ == Clock::time_point()) start_ = now;
-    if (now - start_ < std::chrono::milliseconds(1)) return false;
-    start_ = {};
-    return true;
-  }
-
- private:
-  Clock::time_point start_;
-};
 
 // Reading the clock for each order would cost a twentieth of reading the order.
 constexpr size_t kRowsBetweenChecks = 128;
+constexpr size_t kMaxScanBytes = size_t{128} << 10;
+constexpr size_t kMaxChangesBytes = size_t{8} << 20;
 
-Future<absl::StatusOr<std::vector<StoredOrder>>> ReadRows(std::span<const RowRef> rows,
-                                                          bool with_source, Executor& workers) {
+// Cuts one read into slices of a millisecond, of which only the first runs where it was called.
+class Slicer {
+ public:
+  explicit Slicer(const ReadScope& scope)
+      : scope_(scope),
+        queue_(scope.pool.QueueOf(scope.target.tenant)),
+        is_due_(scope.pool.NoteRequest(scope.target.tenant)) {}
+  Slicer(const Slicer&) = delete;
+  Slicer& operator=(const Slicer&) = delete;
+  ~Slicer() {
+    if (Executor::Current() == &queue_) return;
+    if (const auto time = Clock::now() - start_; time > 100us)
+      scope_.pool.Charge(scope_.target.tenant, time);
+  }
+
+  [[nodiscard]] bool IsDue() const { return is_due_ || Clock::now() - start_ > 1ms; }
+
+  // Work that has been let in before is never refused.
+  Future<absl::Status> Yield(bool may_refuse) {
+    if (may_refuse && Executor::Current() != &queue_)
+      CO_RETURN_IF_ERROR(scope_.pool.Admit(scope_.target.tenant));
+    co_await ResumeOn(queue_);
+    start_ = Clock::now();
+    is_due_ = false;
+    co_return CheckWanted(scope_.target);
+  }
+
+ private:
+  const ReadScope& scope_;
+  Executor& queue_;
+  bool is_due_;
+  Clock::time_point start_ = Clock::now();
+};
+
+Future<absl::StatusOr<std::vector<StoredOrder>>> ReadRows(const ReadScope& scope,
+                                                          std::span<const RowRef> rows,
+                                                          bool with_source) {
   std::vector<StoredOrder> orders;
   orders.reserve(rows.size());
   // A page's orders lie far apart. Asking for them together overlaps the waits for memory.
@@ -38,48 +61,81 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> ReadRows(std::span<const RowRef
     for (const size_t line : {0, 1, 2}) __builtin_prefetch(packed.data() + (64 * line));
   }
   size_t bytes = 0;
-  TimeSlice slice;
+  std::optional<Slicer> slicer;
+  if (rows.size() > kRowsBetweenChecks) slicer.emplace(scope);
   for (const RowRef row : rows) {
+    if (slicer && orders.size() % kRowsBetweenChecks == 0 && slicer->IsDue())
+      CO_RETURN_IF_ERROR(co_await slicer->Yield(false));
     bytes += orders.emplace_back(ReadOrder(row, with_source)).source.size();
-    if (bytes > kMaxFetchBytes) {
+    if (bytes > kMaxFetchBytes)
       co_return BadArgument("the orders asked for take more than {} bytes; ask for fewer",
                             kMaxFetchBytes);
-    }
-    if (orders.size() % kRowsBetweenChecks == 0 && slice.IsOver()) co_await ResumeOn(workers);
   }
   co_return orders;
 }
 
-class SnapshotHitReader final : public HitReader {
+class PageReader final : public HitReader {
  public:
-  SnapshotHitReader(std::shared_ptr<const Snapshot> snapshot, std::vector<RowRef> rows,
-                    Executor& workers)
-      : snapshot_(std::move(snapshot)), rows_(std::move(rows)), workers_(workers) {}
+  PageReader(ReadScope scope, std::vector<RowRef> rows)
+      : scope_(std::move(scope)), rows_(std::move(rows)) {}
 
   Future<absl::StatusOr<std::vector<StoredOrder>>> Read(Span hits, bool with_source) override {
-    return ReadRows(std::span(rows_).subspan(hits.begin, hits.size()), with_source, workers_);
+    return ReadRows(scope_, std::span(rows_).subspan(hits.begin, hits.size()), with_source);
   }
 
  private:
-  std::shared_ptr<const Snapshot> snapshot_;
+  ReadScope scope_;
   std::vector<RowRef> rows_;
-  Executor& workers_;
+};
+
+class ScanReader final : public HitReader {
+ public:
+  ScanReader(ReadScope scope, SearchRequest request)
+      : scope_(std::move(scope)),
+        request_(std::move(request)),
+        search_(*scope_.snapshot, request_) {}
+
+  Future<absl::StatusOr<std::vector<StoredOrder>>> Read(Span hits, bool with_source) override {
+    Slicer slicer(scope_);
+    CO_RETURN_IF_ERROR(co_await slicer.Yield(false));
+    std::vector<StoredOrder> orders;
+    std::vector<RowRef>& rows = search_.scanned_rows();
+    for (size_t bytes = 0; orders.size() < hits.size() && bytes < kMaxScanBytes &&
+                           !(rows.empty() && search_.done());) {
+      if (rows.empty()) {
+        if (slicer.IsDue()) CO_RETURN_IF_ERROR(co_await slicer.Yield(false));
+        CO_RETURN_IF_ERROR(search_.Step());
+      } else {
+        bytes += orders.emplace_back(ReadOrder(rows.back(), with_source)).source.size();
+        rows.pop_back();
+      }
+    }
+    co_return orders;
+  }
+
+ private:
+  ReadScope scope_;
+  SearchRequest request_;
+  Search search_;
 };
 
 }  // namespace
 
-Future<absl::StatusOr<ShardHits>> SearchSnapshot(
-    std::shared_ptr<const Snapshot> snapshot, const SearchRequest& request, Executor& workers,
-    std::shared_ptr<const std::atomic<bool>> abandoned) {
-  Search search(*snapshot, request);
-  for (TimeSlice slice; !search.done();) {
-    if (slice.IsOver()) co_await ResumeOn(workers);
-    if (abandoned != nullptr && *abandoned)
-      co_return Error(Fault::kUnavailable, "the search was abandoned");
+Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRequest& request) {
+  ShardHits found{.position = {.seq = scope.snapshot->seq}};
+  if (request.is_scan) {
+    CO_RETURN_IF_ERROR(scope.pool.Admit(scope.target.tenant));
+    found.reader = std::make_unique<ScanReader>(std::move(scope), request);
+    co_return found;
+  }
+  Search search(*scope.snapshot, request);
+  for (Slicer slicer(scope); !search.done();) {
+    if (slicer.IsDue()) CO_RETURN_IF_ERROR(co_await slicer.Yield(true));
     CO_RETURN_IF_ERROR(search.Step());
   }
   SearchResult result = search.Finish();
-  ShardHits found{.total = result.total, .aggregates = std::move(result.aggregates)};
+  found.total = result.total;
+  found.aggregates = std::move(result.aggregates);
   std::vector<RowRef> rows;
   rows.reserve(result.hits.size());
   found.hits.reserve(result.hits.size());
@@ -87,25 +143,25 @@ Future<absl::StatusOr<ShardHits>> SearchSnapshot(
     found.hits.push_back(std::move(hit.values));
     rows.push_back(hit.row);
   }
-  found.reader = std::make_unique<SnapshotHitReader>(std::move(snapshot), std::move(rows), workers);
+  found.reader = std::make_unique<PageReader>(std::move(scope), std::move(rows));
   co_return found;
 }
 
 Future<absl::StatusOr<std::vector<StoredOrder>>> GetFromSnapshot(
-    std::shared_ptr<const Snapshot> snapshot, const GetRequest& request,
-    std::function<bool(RowRef)> is_hidden, Executor& workers) {
+    ReadScope scope, const GetRequest& request, std::function<bool(RowRef)> is_hidden) {
   std::vector<RowRef> rows;
   size_t done = 0;
-  TimeSlice slice;
+  Slicer slicer(scope);
   for (const GetRequest::Key& key : request.keys) {
     if (!key.merchant) {
-      for (const RowRef row : snapshot->FindAll(key.id)) rows.push_back(row);
-    } else if (const std::optional<RowRef> row = snapshot->Find(*key.merchant, key.id)) {
+      for (const RowRef row : scope.snapshot->FindAll(key.id)) rows.push_back(row);
+    } else if (const std::optional<RowRef> row = scope.snapshot->Find(*key.merchant, key.id)) {
       rows.push_back(*row);
     }
-    if (++done % kRowsBetweenChecks == 0 && slice.IsOver()) co_await ResumeOn(workers);
+    if (++done % kRowsBetweenChecks == 0 && slicer.IsDue())
+      CO_RETURN_IF_ERROR(co_await slicer.Yield(true));
   }
-  auto read = ReadRows(rows, request.with_source, workers);
+  auto read = ReadRows(scope, rows, request.with_source);
   CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> orders, co_await read);
   for (size_t i = 0; i < rows.size(); ++i) {
     if (!is_hidden(rows[i])) continue;
@@ -115,44 +171,31 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> GetFromSnapshot(
   co_return orders;
 }
 
-uint64_t DigestOfRow(RowRef row, std::string& source) {
-  const Segment& segment = *row.segment;
-  segment.SourceOf(row.row).Read(source);
-  uint64_t digest = (4 * static_cast<uint64_t>(segment.NumberOf(kVersionColumn, row.row))) +
-                    static_cast<uint64_t>(segment.PresenceOf(row.row));
-  for (const std::string_view part : {segment.MerchantOf(row.row), segment.RoutingOf(row.row),
-                                      segment.IdOf(row.row), std::string_view(source)})
-    digest = StableHash(part, digest);
-  return digest;
-}
+Future<absl::StatusOr<ChangesPage>> ReadChangesOf(ReadScope scope, const ChangesRequest& request,
+                                                  int64_t staging_move) {
+  ChangesPage page{.next = request.after};
+  FeedPosition& next = page.next;
+  if (next.move != 0 && next.move != staging_move) next = {.seq = next.rewind_seq};
+  if (next.move == 0 && staging_move != 0) next = {next.seq, staging_move, next.seq};
+  if (next.seq >= scope.snapshot->seq) co_return page;
 
-uint64_t DigestOf(const Snapshot& snapshot) {
-  uint64_t digest = 0;
-  std::string source;
-  for (const LiveSegment& live : snapshot.segments) {
-    live.ForEachLiveRow([&](uint32_t row) {
-      const Stamp stamp = live.segment->StampOf(row);
-      digest += StableHash(fmt::format("{} {}", stamp.term, stamp.seq),
-                           DigestOfRow({live.segment.get(), row}, source));
-    });
+  Slicer slicer(scope);
+  CO_RETURN_IF_ERROR(co_await slicer.Yield(true));
+  std::vector<RowRef> rows;
+  size_t bytes = 0;
+  // A marker is not a change: the order's new shard reports it.
+  for (const auto& [seq, row] : RowsChangedAfter(
+           *scope.snapshot, next.seq, size_t{request.limit} + 1, {request.merchants, false})) {
+    page.has_more = rows.size() == request.limit || bytes >= kMaxChangesBytes;
+    if (page.has_more) break;
+    rows.push_back(row);
+    bytes += row.segment->SourceOf(row.row).size();
+    next.seq = seq;
   }
-  return digest;
-}
-
-void CountLargeMerchants(const Snapshot& snapshot, ByName<uint64_t>& counts) {
-  constexpr uint64_t kSamples = 16;
-  std::set<std::string_view> merchants;
-  for (const LiveSegment& live : snapshot.segments) {
-    const uint32_t orders = live.segment->order_count();
-    for (uint64_t i = 0; orders > 0 && i < kSamples; ++i)
-      merchants.insert(live.segment->MerchantOf(static_cast<uint32_t>(i * orders / kSamples)));
-  }
-  merchants.erase("");  // That of a plain index.
-  for (const std::string_view merchant : merchants) {
-    uint64_t& count = counts[std::string(merchant)];
-    for (const LiveSegment& live : snapshot.segments)
-      count += live.CountLive(live.segment->RunOf(merchant, kLowest, kHighest));
-  }
+  if (!page.has_more) next.seq = scope.snapshot->seq;
+  auto read = ReadRows(scope, rows, true);
+  CO_ASSIGN_OR_RETURN(page.changes, co_await read);
+  co_return page;
 }
 
 }  // namespace ordex

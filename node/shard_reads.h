@@ -4,27 +4,27 @@
 #include <memory>
 #include <vector>
 
+#include "base/fair_pool.h"
 #include "cluster/shard_client.h"
 
 // Answers reads from a snapshot. Short ones finish on the calling thread, with no hop. Longer ones
-// go on in `workers`, a millisecond at a time, each slice at the back of the queue.
+// go on in the tenant's queue, a millisecond at a time, and stop when they are abandoned.
 namespace ordex {
 
-Future<absl::StatusOr<ShardHits>> SearchSnapshot(
-    std::shared_ptr<const Snapshot> snapshot, const SearchRequest& request, Executor& workers,
-    std::shared_ptr<const std::atomic<bool>> abandoned);
+struct ReadScope {
+  std::shared_ptr<const Snapshot> snapshot;
+  FairPool& pool;
+  ShardTarget target;
+};
+
+Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRequest& request);
 
 // A row for which `is_hidden` holds comes back as a marker.
 Future<absl::StatusOr<std::vector<StoredOrder>>> GetFromSnapshot(
-    std::shared_ptr<const Snapshot> snapshot, const GetRequest& request,
-    std::function<bool(RowRef)> is_hidden, Executor& workers);
+    ReadScope scope, const GetRequest& request, std::function<bool(RowRef)> is_hidden);
 
-// Of the row's key, version, presence and source. `source` is a buffer.
-[[nodiscard]] uint64_t DigestOfRow(RowRef row, std::string& source);
-
-// The same for any two copies that have the same orders and tombstones, however they are laid out.
-[[nodiscard]] uint64_t DigestOf(const Snapshot& snapshot);
-// Adds the orders of each merchant that has more than a sixteenth of some segment.
-void CountLargeMerchants(const Snapshot& snapshot, ByName<uint64_t>& counts);
+// `staging_move` is the number of the move that is staging hidden rows on this shard, or 0.
+Future<absl::StatusOr<ChangesPage>> ReadChangesOf(ReadScope scope, const ChangesRequest& request,
+                                                  int64_t staging_move);
 
 }  // namespace ordex

@@ -12,8 +12,11 @@ constexpr std::string_view kIndexFolderPrefix = "index-";
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<ShardStore>> ShardStore::Open(ShardId id, std::string folder,
-                                                             KeyValueStore& storage) {
-  std::unique_ptr<ShardStore> store(new ShardStore(id, std::move(folder), storage));
+                                                             KeyValueStore& storage,
+                                                             SampleScrubber scrub) {
+  std::unique_ptr<ShardStore> store(
+      new ShardStore(id, std::move(folder), storage, std::move(scrub)));
+  ASSIGN_OR_RETURN(store->purged_seq_, store->log_.Purged());
   ASSIGN_OR_RETURN(store->committed_, store->log_.Trimmed());
   store->trimmed_seq_ = store->committed_.seq;
   ASSIGN_OR_RETURN(auto manifests, store->log_.LoadManifests());
@@ -35,8 +38,10 @@ std::string ShardStore::FolderOf(IndexId id) const {
 }
 
 ShardStore::Slot ShardStore::OpenIndex(IndexId id, std::string_view manifest) {
-  return Index::Open(FolderOf(id), manifest,
-                     [this, id](std::string_view next) { return log_.SaveManifest(id, next); });
+  return Index::Open(
+      FolderOf(id), manifest,
+      [this, id](std::string_view next) { return log_.SaveManifest(id, next); },
+      std::bind_front(scrub_, id));
 }
 
 absl::StatusOr<std::shared_ptr<Index>> ShardStore::FindIndex(IndexId id) const {
@@ -96,6 +101,16 @@ absl::Status ShardStore::Flush() {
   return absl::OkStatus();
 }
 
+absl::Status ShardStore::Purge(const Pacer& pace) {
+  RETURN_IF_ERROR(health());
+  const int64_t seq = committed().seq;
+  RETURN_IF_ERROR(Flush());
+  for (const auto& [id, index] : indexes()) RETURN_IF_ERROR(index->DropDeadRows(pace));
+  RETURN_IF_ERROR(log_.PurgeThrough(seq));
+  purged_seq_ = seq;
+  return absl::OkStatus();
+}
+
 absl::Status ShardStore::DropDeletedIndexes(const ClusterMap& map) {
   const std::lock_guard flush_lock(flush_mutex_);
   std::map<IndexId, Slot> deleted;
@@ -126,6 +141,7 @@ absl::Status ShardStore::Clear() {
   const std::lock_guard lock(mutex_);
   indexes_.clear();
   committed_ = {};
+  purged_seq_ = 0;
   trimmed_seq_ = 0;
   unflushed_bytes_ = 0;
   return absl::OkStatus();

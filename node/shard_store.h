@@ -15,11 +15,14 @@ namespace ordex {
 // at a time, who appends a record and then commits it.
 class ShardStore {
  public:
+  using SampleScrubber = std::function<void(IndexId, std::string& sample)>;
+
   // Opens the indexes as of their last flush; ReplayLog() brings them up to date. An index with a
   // damaged segment does not fail this call, but every use of it.
   [[nodiscard]] static absl::StatusOr<std::unique_ptr<ShardStore>> Open(ShardId id,
                                                                         std::string folder,
-                                                                        KeyValueStore& storage);
+                                                                        KeyValueStore& storage,
+                                                                        SampleScrubber scrub);
 
   [[nodiscard]] ShardId id() const { return id_; }
   [[nodiscard]] ShardLog& log() { return log_; }
@@ -40,6 +43,9 @@ class ShardStore {
 
   // Flushes every index, and trims the log.
   [[nodiscard]] absl::Status Flush();
+  // Leaves nothing in any file of what committed writes have replaced, and raises purged_seq().
+  [[nodiscard]] absl::Status Purge(const Pacer& pace);
+  [[nodiscard]] int64_t purged_seq() const { return purged_seq_; }
   // Removes the files of the indexes that `map` has deleted.
   [[nodiscard]] absl::Status DropDeletedIndexes(const ClusterMap& map);
   // Removes everything, and leaves an empty shard.
@@ -48,14 +54,16 @@ class ShardStore {
  private:
   using Slot = absl::StatusOr<std::shared_ptr<Index>>;
 
-  ShardStore(ShardId id, std::string folder, KeyValueStore& storage)
-      : id_(id), folder_(std::move(folder)), log_(storage, id) {}
+  ShardStore(ShardId id, std::string folder, KeyValueStore& storage, SampleScrubber scrub)
+      : id_(id), folder_(std::move(folder)), scrub_(std::move(scrub)), log_(storage, id) {}
   [[nodiscard]] std::string FolderOf(IndexId id) const;
   Slot OpenIndex(IndexId id, std::string_view manifest);
 
   const ShardId id_;
   const std::string folder_;
+  const SampleScrubber scrub_;
   ShardLog log_;
+  std::atomic<int64_t> purged_seq_ = 0;
 
   std::atomic<size_t> unflushed_bytes_ = 0;
   std::mutex flush_mutex_;  // Held for a whole Flush() or drop. Guards `trimmed_seq_`.

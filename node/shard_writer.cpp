@@ -15,19 +15,14 @@ namespace {
 // A group ends at this size, so that a huge request neither fills memory nor holds up the others.
 constexpr size_t kMaxGroupBytes = size_t{8} << 20;
 
-size_t SizeOf(const WriteRequest& request) {
-  size_t bytes = 0;
-  for (const WriteOp& op : request.ops) bytes += sizeof(op) + op.body.size() + op.upsert.size();
-  return bytes;
-}
-
 }  // namespace
 
 Future<ShardWriter::Results> ShardWriter::Submit(const ShardTarget& target,
                                                  const WriteRequest& request, WriteTicket ticket) {
-  const size_t bytes = SizeOf(request);
+  const size_t bytes = request.size_in_bytes();
   const std::lock_guard lock(mutex_);
-  if (queued_bytes_ > options_.max_queued_bytes) {
+  if (queued_bytes_ >
+      options_.max_queued_bytes / (target.tenant.priority == Priority::kLow ? 16 : 1)) {
     return Future<Results>::Ready(
         Error(Fault::kOverloaded, "shard {} has too many writes waiting", shard_.store->id()));
   }
@@ -42,7 +37,9 @@ Future<Done> ShardWriter::Drain() {
     co_await ResumeOn(threads_);
     std::unique_lock lock(mutex_);
     std::deque<Pending> waiting = std::exchange(queue_, {});
+    const bool has_backlog = queued_bytes_ > kMaxGroupBytes;
     lock.unlock();
+    if (has_backlog) TakeTurns(waiting);
     const absl::Status status = co_await CommitGroup(waiting);
 
     // Groups are filled from the front, so the finished requests are the first ones.
@@ -60,6 +57,13 @@ Future<Done> ShardWriter::Drain() {
     for (auto at = waiting.begin(); at != unfinished; ++at) at->promise.Set(Conclude(*at, status));
   }
   co_return Done{};
+}
+
+void ShardWriter::TakeTurns(std::deque<Pending>& waiting) {
+  absl::flat_hash_map<uint32_t, size_t> bytes_by_tenant;
+  for (Pending& pending : waiting)
+    pending.turn = bytes_by_tenant[pending.target.tenant.id] += pending.bytes;
+  std::ranges::stable_sort(waiting, {}, &Pending::turn);
 }
 
 ShardWriter::Results ShardWriter::Conclude(Pending& pending, const absl::Status& last_group) {
@@ -130,7 +134,9 @@ std::vector<Receipt> ShardWriter::Fill(WriteGroup& group, std::deque<Pending>& w
     const size_t first = pending.results.size();
     pending.results.reserve(ops.size());
     while (pending.results.size() < ops.size() && group.record().size() < kMaxGroupBytes) {
-      pending.results.push_back(group.Add(ops[pending.results.size()]));
+      const size_t i = pending.results.size();
+      pending.results.push_back(
+          group.Add(ops[i], i + 1 < ops.size() && ops[i].IsForSameOrderAs(ops[i + 1])));
     }
     if (!id.empty() && pending.results.size() > first) {
       receipts.push_back({id, static_cast<uint32_t>(first),

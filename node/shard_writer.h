@@ -43,9 +43,12 @@ class ShardWriter {
     std::vector<WriteResult> results;  // A large request goes out over several groups.
     size_t committed = 0;              // How many of `results` are final.
     Promise<Results> promise;
+    size_t turn = 0;
   };
 
   Future<Done> Drain();
+  // When not all fit in one group, the tenants with the least waiting go first.
+  static void TakeTurns(std::deque<Pending>& waiting);
   Future<absl::Status> CommitGroup(std::deque<Pending>& waiting);
   std::vector<Receipt> Fill(WriteGroup& group, std::deque<Pending>& waiting);
   absl::Status Admit(WriteGroup& group, Pending& pending);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/json_filter.h"
 #include "base/json_merge.h"
+#include "node/event_merge.h"
 #include "node/personal_fields.h"
 
 namespace ordex {
@@ -33,38 +35,96 @@ absl::Status Mismatch(const std::string& field, std::string_view in_source,
 
 }  // namespace
 
-absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, std::string_view old_source,
-                                        Context& context) {
-  const bool is_patch = op.kind != WriteOp::Kind::kPut && !old_source.empty();
-  const bool is_upsert = op.kind != WriteOp::Kind::kPut && old_source.empty();
-  ASSIGN_OR_RETURN(const Json* body, ParseSource(body_json_, is_upsert ? op.upsert : op.body));
+absl::StatusOr<const Json*> SourceEditor::Patch(const WriteOp& op, const Json& old_order,
+                                                const Json& body, const Context& context) {
+  const MergeStyle style =
+      op.kind == WriteOp::Kind::kUpdate ? MergeStyle::kOverwrite : MergeStyle::kMergePatch;
+  // "Nothing changed" would confirm a guess at a personal field.
+  if (!MergeJson(old_order, body, style, merged_) && op.detect_noop &&
+      (context.policy.may_remove_personal || !HasPersonalField(body, context.schema->mapping()))) {
+    return nullptr;
+  }
+  return ParseSource(merged_json_, merged_);
+}
+
+absl::StatusOr<const Json*> SourceEditor::ApplyEvent(const WriteOp& op, const Json* old_order,
+                                                     const Json& body, const Context& context) {
+  const Mapping& mapping = context.schema->mapping();
+  RETURN_IF_ERROR(event_fields_.Read(body, op, mapping, context.policy));
+  field_ledger_.Read(ledger_);
+  bool is_news = false;
+  for (const auto& [path, value] : event_fields_.leaves())
+    is_news |= field_ledger_.Record(path, op.event, value);
+  if (!is_news) return nullptr;
+  if (field_ledger_.entries().size() > kMaxEventFields)
+    return Error(Fault::kBadDocument, "the events of one order may set at most {} fields",
+                 kMaxEventFields);
+  field_ledger_.Write(new_ledger_);
+  ledger_ = new_ledger_;
+  if (old_order == nullptr) {
+    kept_.clear();
+    JsonWriter(kept_)
+        .BeginObject()
+        .Key(mapping.merchant_field)
+        .String(op.merchant)
+        .Key(mapping.id_field.empty() ? "order_id" : mapping.id_field)
+        .String(op.id)
+        .EndObject();
+    ASSIGN_OR_RETURN(old_order, kept_json_.ParseObject(kept_));
+  }
+  MergeRecordedValues(*old_order, field_ledger_, merged_);
+  return ParseSource(merged_json_, merged_);
+}
+
+absl::StatusOr<const Json*> SourceEditor::GuardPersonalFields(const Json* old_order,
+                                                              const Json& order,
+                                                              const Context& context) {
+  const Mapping& mapping = context.schema->mapping();
+  if (FieldLedger::IsErased(ledger_)) {
+    kept_.clear();
+    JsonWriter out(kept_);
+    JsonFilter{.excludes = mapping.personal_fields}.Apply(order, out);
+    return ParseSource(kept_json_, kept_);
+  }
+  if (old_order == nullptr || context.policy.may_remove_personal) return &order;
+  ASSIGN_OR_RETURN(const bool restored, KeepPersonalFields(*old_order, order, mapping, kept_));
+  return restored ? ParseSource(kept_json_, kept_) : &order;
+}
+
+void SourceEditor::Reread(std::string_view source, const Schema& schema) {
+  const absl::StatusOr<const Json*> order = old_json_.ParseObject(source);
+  Require(order.ok() && ParseDocument(schema, **order, {.lenient = true}, document_).ok(),
+          "a source that was accepted can be read again");
+}
+
+absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, StoredText old, Context& context) {
+  using enum WriteOp::Kind;
+  source_ = old.source;
+  ledger_ = old.ledger;
+  const bool is_patch = op.kind != kPut && !old.source.empty();
+  ASSIGN_OR_RETURN(const Json* body,
+                   ParseSource(body_json_, op.kind == kUpdate && !is_patch ? op.upsert : op.body));
   // Only what the writer sent is held to the mapping. The rest was accepted before.
   RETURN_IF_ERROR(CheckBody(*body, context));
 
   const Json* old_order = nullptr;
-  if (!old_source.empty()) {
-    ASSIGN_OR_RETURN(old_order, old_json_.ParseObject(old_source));
+  if (is_patch || (!old.source.empty() && !context.policy.may_remove_personal)) {
+    ASSIGN_OR_RETURN(old_order, old_json_.ParseObject(old.source));
   }
   const Json* order = body;
-  if (is_patch) {
-    const MergeStyle style =
-        op.kind == WriteOp::Kind::kUpdate ? MergeStyle::kOverwrite : MergeStyle::kMergePatch;
-    // "Nothing changed" would confirm a guess at a personal field.
-    if (!MergeJson(*old_order, *body, style, merged_) && op.detect_noop &&
-        (context.policy.may_remove_personal ||
-         !HasPersonalField(*body, context.schema->mapping()))) {
-      source_ = old_source;
-      return false;
-    }
-    ASSIGN_OR_RETURN(order, ParseSource(merged_json_, merged_));
+  if (op.kind == kSetByEvent) {
+    ASSIGN_OR_RETURN(order, ApplyEvent(op, old_order, *body, context));
+  } else if (op.kind == kErase) {
+    order = FieldLedger::IsErased(ledger_) ? nullptr : old_order;
+    field_ledger_.Read(ledger_);
+    field_ledger_.MarkErased();
+    field_ledger_.Write(new_ledger_);
+    ledger_ = new_ledger_;
+  } else if (is_patch) {
+    ASSIGN_OR_RETURN(order, Patch(op, *old_order, *body, context));
   }
-  if (old_order != nullptr && !context.policy.may_remove_personal) {
-    ASSIGN_OR_RETURN(const bool restored,
-                     KeepPersonalFields(*old_order, *order, context.schema->mapping(), kept_));
-    if (restored) {
-      ASSIGN_OR_RETURN(order, ParseSource(kept_json_, kept_));
-    }
-  }
+  if (order == nullptr) return false;
+  ASSIGN_OR_RETURN(order, GuardPersonalFields(old_order, *order, context));
   if (order != body)
     RETURN_IF_ERROR(ParseDocument(*trial_schema_, *order, {.lenient = true}, document_));
   RETURN_IF_ERROR(CheckIdentity(op, is_patch ? old_order : nullptr, context));
@@ -74,7 +134,7 @@ absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, std::string_view old_
     const uint64_t before = context.schema->mapping().version;
     ASSIGN_OR_RETURN(context.schema, context.extend_mapping(new_fields_));
     Require(context.schema->mapping().version > before, "extending a mapping gives a newer one");
-    return Edit(op, old_source, context);
+    return Edit(op, old, context);
   }
   source_ = OnOneLine(order->raw, one_line_);
   return true;
@@ -108,7 +168,8 @@ absl::Status SourceEditor::CheckIdentity(const WriteOp& op, const Json* old_orde
   }
   if (document_.id && *document_.id != op.id)
     return Mismatch(mapping.id_field, *document_.id, op.id);
-  if (!context.policy.whole_orders || !context.schema->is_order_index()) return absl::OkStatus();
+  if (!context.policy.whole_orders || op.is_event() || !context.schema->is_order_index())
+    return absl::OkStatus();
 
   const auto first_missing = [&mapping](const Document& document) -> const std::string* {
     if (!document.merchant) return &mapping.merchant_field;

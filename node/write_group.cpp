@@ -40,62 +40,67 @@ absl::StatusOr<std::shared_ptr<const Schema>> WriteGroup::MapFields(
                                 MessageOf(stored));
 }
 
-WriteResult WriteGroup::Add(const WriteOp& op) {
+WriteResult WriteGroup::Add(const WriteOp& op, bool is_followed) {
   if (op.kind == WriteOp::Kind::kStage) return {Stage(op)};
-  const bool is_order_index = context_.schema->is_order_index();
-  Change change{.id = op.id};
-  (is_order_index ? change.merchant : change.routing) = op.merchant;
-  const Found found = batch_->Find(change.merchant, change.id);
+  if (!std::exchange(is_open_, is_followed)) Open(op);
   WriteResult result;
   if (op.kind == WriteOp::Kind::kMark) {
-    Mark(change, found);
+    if (order_.is_hidden && order_.presence != Presence::kMarker)
+      Replace(Presence::kMarker, order_.stamp.version, {});
   } else if (HasFence(*map_, target_.shard, target_.index) &&
-             DestinationOf(*map_, *map_->move, target_.shard, is_order_index, op.merchant, op.id) !=
-                 0) {
+             DestinationOf(*map_, *map_->move, target_.shard, context_.schema->is_order_index(),
+                           op.merchant, op.id) != 0) {
     result.status = HeldByFence();
   } else {
-    result.status = Decide(op, change, found, result);
+    result.status = Decide(op, result);
   }
+  if (!is_followed && order_.is_changed) Store(op);
   return result;
 }
 
-bool WriteGroup::IsHidden(const Batch::Current& current) const {
-  return current.row.segment != nullptr &&
-         IsHiddenByMove(*map_, target_.shard, target_.index, current.row);
+Change WriteGroup::KeyOf(const WriteOp& op) const {
+  Change change{.id = op.id};
+  (context_.schema->is_order_index() ? change.merchant : change.routing) = op.merchant;
+  return change;
 }
 
-absl::Status WriteGroup::Decide(const WriteOp& op, Change& change, const Found& found,
-                                WriteResult& result) {
+void WriteGroup::Open(const WriteOp& op) {
+  order_ = {.stored = batch_->Find(KeyOf(op).merchant, op.id), .text = std::move(order_.text)};
+  order_.text.clear();
+  if (!order_.stored) return;
+  const RowRef row = order_.stored->row;
+  order_.is_hidden =
+      row.segment != nullptr && IsHiddenByMove(*map_, target_.shard, target_.index, row);
+  order_.presence = order_.stored->presence;
+  order_.stamp = order_.stored->stamp;
+  if (!order_.is_hidden) batch_->ReadSource(*order_.stored, order_.text);
+}
+
+absl::Status WriteGroup::Decide(const WriteOp& op, WriteResult& result) {
   using enum WriteResult::Outcome;
-  const bool is_elsewhere = found && (found->presence == Presence::kMarker || IsHidden(*found));
-  if (cold_bound_ && (!found || is_elsewhere))
+  const bool is_elsewhere = order_.presence == Presence::kMarker || order_.is_hidden;
+  const bool is_known = order_.stamp.seq != 0 && !is_elsewhere;
+  if (cold_bound_ && !is_known)
     return Error(Fault::kStaleMap, "the order {} is not in the cold tier", Quoted(op.id));
   if (is_elsewhere && context_.schema->is_order_index()) {
     result.outcome = kArchived;
     return absl::OkStatus();
   }
-  std::optional<Existing> existing;
-  if (found && !is_elsewhere) existing = {found->stamp, found->presence == Presence::kTombstone};
-  const bool is_live = existing && !existing->deleted;
-  const bool is_delete = op.kind == WriteOp::Kind::kDelete;
-  ASSIGN_OR_RETURN(const int64_t version, NextVersion(op, existing));
-  old_source_.clear();
-  if (is_live && (is_delete ? op.return_source : SourceEditor::NeedsOldSource(op, context_.policy)))
-    batch_->ReadSource(*found, old_source_);
-
-  if (is_delete) {
-    // Even an order that is not here gets a tombstone, as its write may only be late.
-    change.presence = Presence::kTombstone;
+  const bool is_live = is_known && order_.presence == Presence::kOrder;
+  ASSIGN_OR_RETURN(
+      const int64_t version,
+      NextVersion(op, is_known ? std::optional<Existing>({order_.stamp, !is_live}) : std::nullopt));
+  StoredText text = SplitStored(order_.text);
+  ASSIGN_OR_RETURN(const bool changed, Edit(op, text));
+  if (op.return_source) result.source = text.source;
+  result.outcome = kUnchanged;
+  // Even an order that is not here gets a tombstone, as its write may only be late. A deleted order
+  // still notes its events, so that they do nothing if a put brings it back.
+  if (changed && (op.kind == WriteOp::Kind::kDelete || op.kind == WriteOp::Kind::kDeleteByEvent ||
+                  (op.is_event() && is_known && !is_live))) {
     result.outcome = is_live ? kDeleted : kNotFound;
-    result.source = old_source_;
-  } else {
-    ASSIGN_OR_RETURN(const bool changed, editor_.Edit(op, old_source_, context_));
-    if (op.return_source) result.source = editor_.source();
-    if (!changed && existing) {
-      result.outcome = kUnchanged;
-      result.stamp = existing->stamp;
-      return absl::OkStatus();
-    }
+    Replace(Presence::kTombstone, version, {"", text.ledger});
+  } else if (changed) {
     // Searches of later times do not look in the cold tier.
     if (cold_bound_ && editor_.document().time >= cold_bound_) {
       return AboutField(
@@ -104,11 +109,48 @@ absl::Status WriteGroup::Decide(const WriteOp& op, Change& change, const Found& 
                 FormatTimestamp(*cold_bound_)));
     }
     result.outcome = is_live ? kUpdated : kCreated;
-    change.source = editor_.source();
+    Replace(Presence::kOrder, version, text);
   }
-  Append(change, version, found);
-  result.stamp = change.stamp;
+  result.stamp = order_.stamp;
   return absl::OkStatus();
+}
+
+absl::StatusOr<bool> WriteGroup::Edit(const WriteOp& op, StoredText& text) {
+  if (op.kind == WriteOp::Kind::kDelete) return true;
+  if (op.kind == WriteOp::Kind::kDeleteByEvent) {
+    FieldLedger ledger;
+    ledger.Read(text.ledger);
+    if (!ledger.Record("", op.event, nullptr)) return false;
+    ledger.Write(ledger_);
+    text.ledger = ledger_;
+    return true;
+  }
+  order_.is_in_editor = false;
+  ASSIGN_OR_RETURN(const bool changed, editor_.Edit(op, text, context_));
+  text = {editor_.source(), editor_.ledger()};
+  return changed;
+}
+
+void WriteGroup::Replace(Presence presence, int64_t version, StoredText text) {
+  scratch_.assign(text.source);
+  if (!text.ledger.empty()) scratch_.append("\n").append(text.ledger);
+  order_.text.swap(scratch_);
+  order_.presence = presence;
+  order_.stamp = {version, term_, next_seq_++};
+  order_.is_hidden = false;
+  order_.is_changed = order_.is_in_editor = true;
+}
+
+void WriteGroup::Store(const WriteOp& op) {
+  Change change = KeyOf(op);
+  change.stamp = order_.stamp;
+  change.presence = order_.presence;
+  change.source = order_.text;
+  const bool is_order = order_.presence == Presence::kOrder;
+  if (is_order && !order_.is_in_editor)
+    editor_.Reread(SplitStored(order_.text).source, *context_.schema);
+  batch_->Add(change, is_order ? &editor_.document() : nullptr, order_.stored);
+  record_.Add(target_.index, change);
 }
 
 absl::Status WriteGroup::Stage(const WriteOp& op) {
@@ -127,20 +169,6 @@ absl::Status WriteGroup::Stage(const WriteOp& op) {
   }));
   record_.Add(LoggedParcel{target_.index, op.body, next_seq_ - 1, {term_, batch_->last_seq()}});
   return absl::OkStatus();
-}
-
-void WriteGroup::Mark(Change& change, const Found& found) {
-  if (found && found->presence != Presence::kMarker && IsHidden(*found)) {
-    change.presence = Presence::kMarker;
-    Append(change, found->stamp.version, found);
-  }
-}
-
-void WriteGroup::Append(Change& change, int64_t version, const Found& replaced) {
-  change.stamp = {version, term_, next_seq_++};
-  batch_->Add(change, change.presence == Presence::kOrder ? &editor_.document() : nullptr,
-              replaced);
-  record_.Add(target_.index, change);
 }
 
 }  // namespace ordex

@@ -24,22 +24,34 @@ class WriteGroup {
 
   // Says which index the following writes are for, and under what policy. Checks their plan.
   [[nodiscard]] absl::Status Select(const ShardTarget& target, const WritePolicy& policy);
-  // A parcel must be the only write of its group.
-  [[nodiscard]] WriteResult Add(const WriteOp& op);
+  // `is_followed` promises that the next call is for the same order, and puts off storing it. A
+  // parcel must be the only write of its group.
+  [[nodiscard]] WriteResult Add(const WriteOp& op, bool is_followed);
 
   [[nodiscard]] LogRecordBuilder& record() { return record_; }
   // Requires: `finished` came from record(), and is on every copy.
   void Commit(const LogRecord& finished) { batches_.Commit(finished.end, finished.bytes.size()); }
 
  private:
-  using Found = std::optional<Batch::Current>;
+  // The order that the latest writes were for.
+  struct OpenOrder {
+    std::optional<Batch::Current> stored;
+    bool is_hidden = false;
+    Presence presence = Presence::kTombstone;
+    Stamp stamp;  // Its seq is 0 if there has never been a row.
+    std::string text;
+    bool is_changed = false;
+    bool is_in_editor = false;  // Whether the editor's document is that of `text`.
+  };
 
   absl::StatusOr<std::shared_ptr<const Schema>> MapFields(std::span<const FieldSpec> fields);
-  [[nodiscard]] bool IsHidden(const Batch::Current& current) const;
-  absl::Status Decide(const WriteOp& op, Change& change, const Found& found, WriteResult& result);
+  [[nodiscard]] Change KeyOf(const WriteOp& op) const;
+  void Open(const WriteOp& op);
+  absl::Status Decide(const WriteOp& op, WriteResult& result);
+  absl::StatusOr<bool> Edit(const WriteOp& op, StoredText& text);
   absl::Status Stage(const WriteOp& op);
-  void Mark(Change& change, const Found& found);
-  void Append(Change& change, int64_t version, const Found& replaced);
+  void Replace(Presence presence, int64_t version, StoredText text);
+  void Store(const WriteOp& op);
 
   MapStore& maps_;
   IndexBatches batches_;
@@ -54,7 +66,10 @@ class WriteGroup {
   Batch* batch_ = nullptr;
   SourceEditor::Context context_;
   SourceEditor editor_;
-  std::string old_source_;
+  bool is_open_ = false;
+  OpenOrder order_;
+  std::string scratch_;
+  std::string ledger_;
 };
 
 }  // namespace ordex

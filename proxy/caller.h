@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +22,11 @@ class Caller {
   // With no rights at all, for the routes that need no key.
   [[nodiscard]] static Caller Anonymous();
 
+  // For what the proxy does by itself.
+  [[nodiscard]] static Caller Admin() { return Caller(nullptr); }
+
+  // Null for the admin.
+  [[nodiscard]] const ApiKey* key() const { return key_; }
   [[nodiscard]] bool is_admin() const { return key_ == nullptr; }
   [[nodiscard]] bool Has(Scope scope) const { return is_admin() || key_->Has(scope); }
   // Sorted. Nothing means all.
@@ -35,6 +42,10 @@ class Caller {
   [[nodiscard]] WritePolicy write_policy() const {
     return {.may_extend_mapping = is_admin(), .may_remove_personal = Has(Scope::kPersonal)};
   }
+
+  // What the shards need to know of the request at hand.
+  Tenant tenant;
+  std::shared_ptr<const std::atomic<bool>> abandoned;
 
  private:
   explicit Caller(const ApiKey* key) : key_(key) {}

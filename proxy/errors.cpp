@@ -35,6 +35,7 @@ Shape ShapeOf(Fault fault) {
     // Not 502 to 504, which the official clients repeat by themselves, even for writes.
     case Fault::kUnknownOutcome: return {500, "unknown_outcome_exception"};
     case Fault::kDamaged: return {500, "corrupt_index_exception"};
+    case Fault::kTimedOut: return {504, "timeout_exception"};
     case Fault::kNoSpace: return {507, "cluster_block_exception"};
     case Fault::kInternal: break;
   }
@@ -54,19 +55,20 @@ HttpResponse WithAdvice(HttpResponse response) {
 
 int HttpStatusOf(const absl::Status& error) { return ShapeOf(FaultOf(error)).status; }
 
+void WriteProblem(const absl::Status& error, JsonWriter& out) {
+  const int status = HttpStatusOf(error);
+  out.BeginObject().Key("type").String("about:blank").Key("title").String(ReasonPhrase(status));
+  out.Key("status").Integer(status).Key("detail").String(MessageOf(error));
+  if (const std::string field = FieldOf(error); !field.empty()) out.Key("field").String(field);
+  out.EndObject();
+}
+
 HttpResponse ProblemResponse(const absl::Status& error) {
   HttpResponse response;
   response.status = HttpStatusOf(error);
   response.headers.emplace_back("Content-Type", "application/problem+json");
   JsonWriter out(response.body);
-  out.BeginObject()
-      .Key("type")
-      .String("about:blank")
-      .Key("title")
-      .String(ReasonPhrase(response.status));
-  out.Key("status").Integer(response.status).Key("detail").String(MessageOf(error));
-  if (const std::string field = FieldOf(error); !field.empty()) out.Key("field").String(field);
-  out.EndObject();
+  WriteProblem(error, out);
   return WithAdvice(std::move(response));
 }
 

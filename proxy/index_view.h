@@ -26,7 +26,7 @@ class IndexView {
   [[nodiscard]] const IndexEntry& entry() const { return index_; }
   [[nodiscard]] bool exists() const { return index_.id != 0; }
   [[nodiscard]] ShardTarget TargetOn(ShardId shard) const {
-    return {shard, index_.id, map_.version};
+    return {shard, index_.id, map_.version, caller_.abandoned, caller_.tenant};
   }
 
   // The shard that takes an order's writes and look-ups first.

@@ -4,6 +4,68 @@
 #include "cluster/routing.h"
 
 namespace ordex {
+namespace {
+
+struct ShardGets {
+  GetRequest request;
+  std::vector<size_t> positions;  // Of its keys in the whole.
+};
+
+// Asks the keys' homes, or else the cold tier for those that have markers there.
+Future<absl::Status> AskTier(Tier tier, const Services& services, const IndexView& index,
+                             const std::vector<GetRequest::Key>& keys, std::vector<Lookup>& found) {
+  const bool has_merchants = index.schema().is_order_index();
+  std::map<ShardId, ShardGets> by_shard;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (tier == Tier::kCold &&
+        (!found[i].ok() || *found[i] == nullptr || (*found[i])->presence != Presence::kMarker))
+      continue;
+    const std::string merchant = keys[i].merchant.value_or("");
+    CO_ASSIGN_OR_RETURN(const ShardId shard, tier == Tier::kCold
+                                                 ? index.ArchiveOf(merchant)
+                                                 : index.HomeOf(merchant, keys[i].id));
+    by_shard[shard].request.keys.push_back({has_merchants ? merchant : "", keys[i].id});
+    by_shard[shard].positions.push_back(i);
+  }
+  std::vector<Future<absl::StatusOr<std::vector<StoredOrder>>>> calls;
+  calls.reserve(by_shard.size());
+  for (const auto& [shard, gets] : by_shard)
+    calls.push_back(services.shards.Get(index.TargetOn(shard), gets.request));
+  absl::Status of_all;
+  auto call = calls.begin();
+  for (const auto& entry : by_shard) {
+    auto& pending = *call++;
+    absl::StatusOr<std::vector<StoredOrder>> orders = co_await pending;
+    if (!orders.ok() && ConcernsWholeRequest(orders.status())) of_all = orders.status();
+    size_t next = 0;
+    for (const size_t i : entry.second.positions) {
+      // The shard leaves out the keys that it does not have.
+      const bool is_there = orders.ok() && next < orders->size() &&
+                            (*orders)[next].id == keys[i].id &&
+                            (!has_merchants || (*orders)[next].merchant == keys[i].merchant);
+      found[i] = is_there ? std::make_shared<StoredOrder>(std::move((*orders)[next++])) : nullptr;
+      if (!orders.ok()) found[i] = orders.status();
+    }
+  }
+  co_return of_all;
+}
+
+}  // namespace
+
+Future<absl::StatusOr<std::vector<Lookup>>> GetOrders(const Services& services,
+                                                      const IndexView& index,
+                                                      const std::vector<GetRequest::Key>& keys) {
+  std::vector<Lookup> found(keys.size(), nullptr);
+  if (!index.exists()) co_return found;
+  CO_RETURN_IF_ERROR(co_await AskTier(Tier::kHot, services, index, keys, found));
+  if (index.schema().is_order_index())
+    CO_RETURN_IF_ERROR(co_await AskTier(Tier::kCold, services, index, keys, found));
+  for (Lookup& lookup : found) {
+    if (lookup.ok() && *lookup != nullptr && (*lookup)->presence != Presence::kOrder)
+      lookup = nullptr;
+  }
+  co_return found;
+}
 
 Future<absl::StatusOr<std::vector<StoredOrder>>> FindByIds(const Services& services,
                                                            const IndexView& index,
@@ -39,20 +101,21 @@ Future<absl::StatusOr<std::optional<StoredOrder>>> GetOrder(const Services& serv
     auto lookup = FindByIds(services, index, std::vector(1, id), true);
     CO_ASSIGN_OR_RETURN(found, co_await lookup);
   } else {
-    GetRequest request;
-    request.keys.push_back({has_merchants ? routing : "", id});
-    auto get = services.shards.Get(index.TargetOn(index.HomeOf(routing, id)), request);
-    CO_ASSIGN_OR_RETURN(found, co_await get);
-    if (has_merchants && !found.empty() && found[0].presence == Presence::kMarker) {
-      CO_ASSIGN_OR_RETURN(const ShardId cold, index.ArchiveOf(routing));
-      auto get_archived = services.shards.Get(index.TargetOn(cold), request);
-      CO_ASSIGN_OR_RETURN(found, co_await get_archived);
-    }
+    std::vector<GetRequest::Key> keys(1);
+    keys[0] = {routing, id};
+    CO_ASSIGN_OR_RETURN(const std::vector<Lookup> lookups,
+                        co_await GetOrders(services, index, keys));
+    CO_RETURN_IF_ERROR(lookups[0].status());
+    if (*lookups[0] != nullptr) found.push_back(std::move(**lookups[0]));
   }
   std::erase_if(found, [](const StoredOrder& order) { return order.presence != Presence::kOrder; });
   if (found.size() > 1) co_return AmbiguousId(id);
   if (found.empty()) co_return std::nullopt;
   co_return std::move(found[0]);
+}
+
+absl::Status NoSuchOrder(std::string_view merchant, std::string_view id) {
+  return Error(Fault::kNoDocument, "the merchant {} has no order {}", Quoted(merchant), Quoted(id));
 }
 
 absl::Status AmbiguousId(std::string_view id) {

@@ -16,12 +16,22 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> FindByIds(const Services& servi
                                                            std::vector<std::string> ids,
                                                            bool with_source);
 
+// An order, or null if there is none, or why its shard did not say.
+using Lookup = absl::StatusOr<std::shared_ptr<StoredOrder>>;
+
+// One for each key, with one call to each shard, and then one to each cold shard that is needed. A
+// key's merchant is its routing value in a plain index. Requires: the caller reaches them.
+Future<absl::StatusOr<std::vector<Lookup>>> GetOrders(const Services& services,
+                                                      const IndexView& index,
+                                                      const std::vector<GetRequest::Key>& keys);
+
 // The order, or nothing. `routing` is its merchant, or its routing value in a plain index. Without
 // one, an id that several of the caller's merchants have is a conflict.
 Future<absl::StatusOr<std::optional<StoredOrder>>> GetOrder(const Services& services,
                                                             const IndexView& index,
                                                             std::string routing, std::string id);
 
+[[nodiscard]] absl::Status NoSuchOrder(std::string_view merchant, std::string_view id);
 [[nodiscard]] absl::Status AmbiguousId(std::string_view id);
 
 }  // namespace ordex

@@ -100,8 +100,9 @@ Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const I
 
   std::vector<Future<absl::StatusOr<ShardHits>>> searches;
   const std::vector<ShardId> targets = ShardsFor(index, search);
-  const Span known_page =
-      targets.size() == 1 ? Span{search.offset, search.offset + search.size} : Span();
+  const Span known_page = targets.size() == 1 || (search.in_one_trip && search.offset == 0)
+                              ? Span{search.offset, search.offset + search.size}
+                              : Span();
   searches.reserve(targets.size());
   for (const ShardId shard : targets)
     searches.push_back(services.shards.Search(index.TargetOn(shard), request, known_page));
@@ -130,6 +131,22 @@ Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const I
     page.orders.push_back(std::move(orders[shard][used[shard]++]));
   }
   co_return page;
+}
+
+Future<absl::StatusOr<OrderScan>> ScanOrders(const Services& services, const IndexView& index,
+                                             OrderSearch& search) {
+  CO_RETURN_IF_ERROR(Confine(index, search.request));
+  search.request.is_scan = true;
+  const std::vector<ShardId> targets = ShardsFor(index, search);
+  std::vector<Future<absl::StatusOr<ShardHits>>> calls;
+  calls.reserve(targets.size());
+  for (const ShardId shard : targets)
+    calls.push_back(services.shards.Search(index.TargetOn(shard), search.request, {}));
+  auto gathered = Gather(std::move(calls));
+  CO_ASSIGN_OR_RETURN(std::vector<ShardHits> shards, co_await gathered);
+  OrderScan scan;
+  for (size_t i = 0; i < targets.size(); ++i) scan[targets[i]] = std::move(shards[i]);
+  co_return scan;
 }
 
 }  // namespace ordex

@@ -15,6 +15,7 @@ struct OrderSearch {
   uint32_t offset = 0;
   uint32_t size = 0;
   bool with_source = true;
+  bool in_one_trip = false;  // Each shard sends its whole first page at once, needed or not.
   std::vector<std::string> routing;  // In a plain index: search only the shards of these values.
 };
 
@@ -37,5 +38,10 @@ void CompleteSort(const Schema& schema, std::vector<SortKey>& sort);
 // and reads the orders of the page alone. It completes `search.request` on the way.
 Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const IndexView& index,
                                                OrderSearch& search);
+
+// A reader of all the matches on each shard, as they are now. It ignores the sort and the page.
+using OrderScan = std::map<ShardId, ShardHits>;
+Future<absl::StatusOr<OrderScan>> ScanOrders(const Services& services, const IndexView& index,
+                                             OrderSearch& search);
 
 }  // namespace ordex

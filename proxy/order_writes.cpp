@@ -6,6 +6,7 @@
 #include "cluster/map_edits.h"
 
 #include "index/schema/definition.h"
+#include "proxy/update_buffer.h"
 
 namespace ordex {
 namespace {
@@ -15,7 +16,8 @@ Future<absl::Status> EnsureIndex(const Services& services, const Caller& caller,
   CO_RETURN_IF_ERROR(co_await LookForIndex(services, writes.index));
   if (services.maps.Current()->FindIndex(writes.index) != nullptr) co_return absl::OkStatus();
   const bool stores_anything = std::ranges::any_of(writes.ops, [](const WriteOp& op) {
-    return op.kind == WriteOp::Kind::kPut || !op.upsert.empty() || op.precondition.sets_version();
+    return op.kind == WriteOp::Kind::kPut || op.is_event() || !op.upsert.empty() ||
+           op.precondition.sets_version();
   });
   if (!stores_anything) co_return NoSuchIndex(writes.index);
   if (!caller.is_admin() && writes.index != kOrdersIndex) {
@@ -60,9 +62,10 @@ Future<Done> SendTo(Tier tier, const Services& services, const IndexView& index,
     shard.positions.push_back(i);
   }
   for (auto& [id, shard] : by_shard) {
-    shard.request.policy = index.caller().write_policy();
+    shard.request.policy = writes.policy.value_or(index.caller().write_policy());
     shard.request.policy.whole_orders = writes.whole_orders;
-    shard.answer = services.shards.Write(index.TargetOn(id), shard.request);
+    shard.answer =
+        services.buffer.Write(index.TargetOn(id), shard.request, index.schema().is_order_index());
   }
   for (auto& entry : by_shard) {
     ShardWrites& shard = entry.second;

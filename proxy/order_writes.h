@@ -14,6 +14,7 @@ struct OrderWrites {
   bool whole_orders =
       false;  // See WritePolicy. An index that this creates gets the standard fields.
   std::vector<WriteOp> ops;  // Afterwards they have the merchants and ids that were found for them.
+  std::optional<WritePolicy> policy;  // In place of the caller's.
 };
 
 // Sends each write to its home shard, all shards at once, and keeps the order of the writes to

@@ -2,10 +2,12 @@
 
 #include "base/crypto.h"
 #include "base/gzip.h"
+#include "base/hash.h"
 #include "base/json_pretty.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "index/schema/definition.h"
+#include "proxy/audit_log.h"
 #include "proxy/errors.h"
 
 namespace ordex {
@@ -20,7 +22,8 @@ absl::Status Authorize(const Caller& caller, Access access) {
 }
 
 bool IsRest(std::string_view target) {
-  return target.starts_with("/v1/") || target.starts_with("/healthz");
+  return target.starts_with("/v1/") || target.starts_with("/healthz") ||
+         target.starts_with("/openapi.json");
 }
 
 HttpResponse ErrorResponse(std::string_view target, const absl::Status& error) {
@@ -32,21 +35,74 @@ HttpResponse ErrorResponse(std::string_view target, const absl::Status& error) {
       FaultOf(error) == Fault::kNotFound ? Reclassify(error, Fault::kBadArgument) : error);
 }
 
+// The merchant that the request is about, if that is plain to see, or else the key.
+Tenant TenantOf(const Caller& caller, const RouteTable::Match& match, const Target& target) {
+  std::string_view name = caller.is_admin() ? std::string_view() : caller.key()->id;
+  if (caller.merchants() && caller.merchants()->size() == 1) name = caller.merchants()->front();
+  const std::string* routing = target.Find("routing");
+  const std::string_view named =
+      match.route->pattern.starts_with("/v1/merchants/")
+          ? match.path[0]
+          : std::string_view(routing != nullptr ? *routing : std::string_view());
+  if (!named.empty() && caller.Reaches(named)) name = named;
+  return {static_cast<uint32_t>(StableHash(name)),
+          caller.is_admin() ? Priority::kHigh : caller.key()->quota.priority};
+}
+
+// Keeps the request's place for as long as its reply is being sent, and ends that with its key.
+class TicketedStream final : public BodyStream {
+ public:
+  TicketedStream(std::shared_ptr<BodyStream> stream, std::unique_ptr<Admission::Ticket> ticket,
+                 std::function<absl::Status()> check_key)
+      : ticket_(std::move(ticket)), stream_(std::move(stream)), check_key_(std::move(check_key)) {
+    ticket_->LiftDeadline();
+  }
+
+  Future<absl::StatusOr<std::string>> Next() override {
+    const absl::Status key = check_key_();
+    return key.ok() ? stream_->Next() : Future<absl::StatusOr<std::string>>::Ready(key);
+  }
+
+ private:
+  std::unique_ptr<Admission::Ticket> ticket_;
+  std::shared_ptr<BodyStream> stream_;
+  std::function<absl::Status()> check_key_;
+};
+
+Future<absl::Status> ReadBody(HttpExchange& exchange, size_t max_bytes, Executor& workers) {
+  CO_RETURN_IF_ERROR(co_await exchange.ReadBody(max_bytes));
+  std::string& body = exchange.request().body;
+  const std::string_view encoding = exchange.request().Header("Content-Encoding");
+  if (encoding.empty() || body.empty() || EqualsIgnoringCase(encoding, "identity"))
+    co_return absl::OkStatus();
+  if (!EqualsIgnoringCase(encoding, "gzip") && !EqualsIgnoringCase(encoding, "deflate")) {
+    co_return BadArgument("the Content-Encoding {} is not supported; use gzip", Quoted(encoding));
+  }
+  // A small body can unpack to a thousand times its size.
+  if (body.size() * 1000 > kMaxBytesOnEventLoop) co_await ResumeOn(workers);
+  CO_ASSIGN_OR_RETURN(body, Gunzip(body, max_bytes));
+  co_return absl::OkStatus();
+}
+
 }  // namespace
 
-Proxy::Proxy(const Services& services, std::string_view admin_key)
-    : services_(services), admin_digest_(Sha256(admin_key)), routes_(AllRoutes()) {}
+Proxy::Proxy(Parts parts, std::string_view admin_key)
+    : parts_(std::move(parts)),
+      admin_digest_(Sha256(admin_key)),
+      routes_(AllRoutes()),
+      services_{parts_.maps, parts_.shards, workers_.QueueOf({}), timers_,
+                buffer_,     spool_,        parts_.estimate,      parts_.is_cluster} {}
 
-HttpHandler Proxy::handler() const {
+HttpHandler Proxy::handler() {
   return {[this](HttpExchange& exchange) { return Answer(exchange); }, ProblemResponse};
 }
 
-Future<HttpResponse> Proxy::Answer(HttpExchange& exchange) const {
+Future<HttpResponse> Proxy::Answer(HttpExchange& exchange) {
   const std::string& url = exchange.request().target;
   const absl::StatusOr<Target> target = ParseTarget(url);
   absl::StatusOr<HttpResponse> reply = HttpResponse();
   if (target.ok()) {
-    reply = co_await Dispatch(exchange, *target);
+    reply = co_await Admit(exchange, *target);
   } else {
     reply = target.status();
   }
@@ -62,7 +118,7 @@ Future<HttpResponse> Proxy::Answer(HttpExchange& exchange) const {
   co_return response;
 }
 
-Reply Proxy::Dispatch(HttpExchange& exchange, const Target& target) const {
+Reply Proxy::Admit(HttpExchange& exchange, const Target& target) {
   const HttpRequest& request = exchange.request();
   const absl::StatusOr<RouteTable::Match> match = routes_.Find(request.method, target);
   const bool is_open = match.ok() && match->route->access == Access::kOpen;
@@ -73,22 +129,51 @@ Reply Proxy::Dispatch(HttpExchange& exchange, const Target& target) const {
               : Caller::Authenticate(request.Header("Authorization"), *key_map, admin_digest_);
   if (!identified.ok() && key_map->version == 0 && !request.Header("Authorization").empty())
     co_return NoMapYet();
-  CO_ASSIGN_OR_RETURN(const Caller caller, identified);
+  CO_ASSIGN_OR_RETURN(Caller caller, identified);
   CO_RETURN_IF_ERROR(match.status());
   const Route& route = *match->route;
   CO_RETURN_IF_ERROR(Authorize(caller, route.access));
-  CO_RETURN_IF_ERROR(co_await ReadBody(exchange, route.max_body_bytes));
-  CO_RETURN_IF_ERROR(RouteTable::CheckParameters(route, target));
-  if (request.body.size() > kMaxBytesOnEventLoop) co_await ResumeOn(services_.workers);
 
-  if (route.access == Access::kRead) {
-    const std::string_view index =
-        route.pattern.starts_with("/v1/") ? kOrdersIndex : match->path[0];
-    CO_RETURN_IF_ERROR(co_await LookForIndex(services_, index));
+  caller.tenant = TenantOf(caller, *match, target);
+  auto ticket = std::make_unique<Admission::Ticket>(admission_, is_open ? nullptr : caller.key(),
+                                                    exchange, route.access == Access::kRead);
+  CO_RETURN_IF_ERROR(ticket->status());
+  CO_RETURN_IF_ERROR(workers_.Admit(caller.tenant));
+  caller.abandoned = ticket->abandoned();
+  const Services services{parts_.maps,     parts_.shards,    workers_.QueueOf(caller.tenant),
+                          timers_,         buffer_,          spool_,
+                          parts_.estimate, parts_.is_cluster};
+  const Call call{services, *key_map, caller, request, target, match->path};
+  absl::StatusOr<HttpResponse> reply = co_await Run(call, route, exchange);
+  if (route.access == Access::kAdmin && route.methods != "GET") {
+    co_await ResumeOn(services.workers);
+    Audit(parts_.folder + "/audit.log", exchange.ClientAddress(), request,
+          reply.ok() ? reply->status : HttpStatusOf(reply.status()));
   }
+  if (reply.ok() && reply->stream != nullptr) {
+    reply->stream = std::make_shared<TicketedStream>(
+        std::move(reply->stream), std::move(ticket), [this, &request] {
+          return Caller::Authenticate(request.Header("Authorization"), *parts_.maps.Current(),
+                                      admin_digest_)
+              .status();
+        });
+  }
+  co_return reply;
+}
+
+Reply Proxy::Run(const Call& first, const Route& route, HttpExchange& exchange) {
+  const Services& services = first.services;
+  CO_RETURN_IF_ERROR(co_await ReadBody(exchange, route.max_body_bytes, services.workers));
+  CO_RETURN_IF_ERROR(RouteTable::CheckParameters(route, first.target));
+  if (workers_.NoteRequest(first.caller.tenant) || first.request.body.size() > kMaxBytesOnEventLoop)
+    co_await ResumeOn(services.workers);
+  if (route.access == Access::kRead)
+    CO_RETURN_IF_ERROR(co_await LookForIndex(
+        services, route.pattern.starts_with("/v1/") ? kOrdersIndex : first.path[0]));
+
   for (int plan = 1;; ++plan) {
-    if (plan > 1) co_await PauseBeforePlan(services_, plan);
-    const std::shared_ptr<const ClusterMap> map = services_.maps.Current();
+    if (plan > 1) co_await PauseBeforePlan(services, plan);
+    const std::shared_ptr<const ClusterMap> map = services.maps.Current();
     if (map->hot_slots.empty() &&
         (route.access == Access::kRead || route.access == Access::kWrite)) {
       co_return map->version == 0
@@ -96,29 +181,18 @@ Reply Proxy::Dispatch(HttpExchange& exchange, const Target& target) const {
           : Error(Fault::kUnavailable,
                   "there is no hot cluster yet; add one with `ordex admin cluster add`");
     }
-    if (plan > 1)
+    if (plan > 1) {
       CO_RETURN_IF_ERROR(
-          Caller::Authenticate(request.Header("Authorization"), *map, admin_digest_).status());
-    const Call call{services_, *map, caller, request, target, match->path};
+          Caller::Authenticate(first.request.Header("Authorization"), *map, admin_digest_)
+              .status());
+      const ShardTarget wanted{.abandoned = first.caller.abandoned};
+      CO_RETURN_IF_ERROR(CheckWanted(wanted));
+    }
+    const Call call{services, *map, first.caller, first.request, first.target, first.path};
     absl::StatusOr<HttpResponse> reply = co_await route.handler(call);
     if (reply.ok() || FaultOf(reply.status()) != Fault::kStaleMap || plan == kMaxPlans)
       co_return reply;
   }
-}
-
-Future<absl::Status> Proxy::ReadBody(HttpExchange& exchange, size_t max_bytes) const {
-  CO_RETURN_IF_ERROR(co_await exchange.ReadBody(max_bytes));
-  std::string& body = exchange.request().body;
-  const std::string_view encoding = exchange.request().Header("Content-Encoding");
-  if (encoding.empty() || body.empty() || EqualsIgnoringCase(encoding, "identity"))
-    co_return absl::OkStatus();
-  if (!EqualsIgnoringCase(encoding, "gzip") && !EqualsIgnoringCase(encoding, "deflate")) {
-    co_return BadArgument("the Content-Encoding {} is not supported; use gzip", Quoted(encoding));
-  }
-  // A small body can unpack to a thousand times its size.
-  if (body.size() * 1000 > kMaxBytesOnEventLoop) co_await ResumeOn(services_.workers);
-  CO_ASSIGN_OR_RETURN(body, Gunzip(body, max_bytes));
-  co_return absl::OkStatus();
 }
 
 }  // namespace ordex

@@ -3,28 +3,51 @@
 #include <string>
 #include <string_view>
 
+#include "base/fair_pool.h"
 #include "base/http_server.h"
+#include "proxy/admission.h"
+#include "proxy/event_spool.h"
 #include "proxy/route_table.h"
+#include "proxy/update_buffer.h"
 
 namespace ordex {
 
-// The way of every HTTP request: find its route, check its key, read its body, run its handler,
-// and put any failure in the shape of its API.
+// The way of every HTTP request: find its route, check its key and its quota, read its body, run
+// its handler, and put any failure in the shape of its API.
 class Proxy {
  public:
-  Proxy(const Services& services, std::string_view admin_key);
+  // What these refer to must outlive the proxy.
+  struct Parts {
+    MapStore& maps;
+    ShardClient& shards;
+    KeyValueStore& storage;
+    Estimator estimate;
+    std::string folder;
+    std::string address;
+    bool is_cluster = false;
+  };
+
+  Proxy(Parts parts, std::string_view admin_key);
+  // Starts delivering the events that an earlier run left.
+  [[nodiscard]] absl::Status Start() { return spool_.Start(services_); }
 
   // Requires: the proxy outlives the server that gets this.
-  [[nodiscard]] HttpHandler handler() const;
+  [[nodiscard]] HttpHandler handler();
 
  private:
-  Future<HttpResponse> Answer(HttpExchange& exchange) const;
-  Reply Dispatch(HttpExchange& exchange, const Target& target) const;
-  Future<absl::Status> ReadBody(HttpExchange& exchange, size_t max_bytes) const;
+  Future<HttpResponse> Answer(HttpExchange& exchange);
+  Reply Admit(HttpExchange& exchange, const Target& target);
+  Reply Run(const Call& first, const Route& route, HttpExchange& exchange);
 
-  Services services_;
-  std::string admin_digest_;
-  RouteTable routes_;
+  const Parts parts_;
+  const std::string admin_digest_;
+  const RouteTable routes_;
+  EventLoop timers_{"ordex-timer"};
+  FairPool workers_{"ordex-work", CoreCount() + 4};  // Some may be waiting for etcd or a sync.
+  Admission admission_;
+  UpdateBuffer buffer_{parts_.shards};
+  const Services services_;
+  EventSpool spool_{parts_.storage, parts_.address};
 };
 
 }  // namespace ordex

@@ -25,9 +25,10 @@ bool HasWord(std::string_view words, std::string_view word) {
 std::vector<Route> AllRoutes() {
   std::vector<Route> routes;
   for (const std::span<const Route> api :
-       {ListRoutes(), OrderRoutes(), ImportRoutes(), HealthRoutes(), KeyRoutes(), ClusterRoutes(),
-        MerchantRoutes(), StatusRoutes(), MoveRoutes(), MigrationRoutes(), SearchRoutes(),
-        BulkRoutes(), DocumentRoutes(), IndexRoutes()}) {
+       {ListRoutes(),     OrderRoutes(),  ImportRoutes(), EventRoutes(),     BatchRoutes(),
+        FeedRoutes(),     ExportRoutes(), HealthRoutes(), KeyRoutes(),       ClusterRoutes(),
+        MerchantRoutes(), StatusRoutes(), MoveRoutes(),   MigrationRoutes(), BufferRoutes(),
+        EraseRoutes(),    SearchRoutes(), BulkRoutes(),   DocumentRoutes(),  IndexRoutes()}) {
     routes.insert(routes.end(), api.begin(), api.end());
   }
   return routes;

@@ -6,14 +6,22 @@
 
 namespace ordex {
 
-// What a proxy works with. All of it outlives the proxy.
+class EventSpool;
+class UpdateBuffer;
+
+// Checks a request, and works out what it would move. Blocks.
+using Estimator = std::function<absl::StatusOr<MigrationEstimate>(const MigrationRequest&)>;
+
+// What a request works with. All of it outlives the request.
 struct Services {
   MapStore& maps;
   ShardClient& shards;
-  Executor& workers;  // For what would hold up an event loop: long parsing, and changing the map.
+  // The tenant's queue, for what would hold up an event loop: long parsing, and changing the map.
+  Executor& workers;
   EventLoop& timers;
-  // Checks a request, and works out what it would move. Blocks.
-  std::function<absl::StatusOr<MigrationEstimate>(const MigrationRequest&)> estimate;
+  UpdateBuffer& buffer;
+  EventSpool& spool;
+  const Estimator& estimate;
   bool is_cluster = false;  // False in `ordex serve`.
 };
 
@@ -32,6 +40,11 @@ Future<absl::Status> UpdateMap(const Services& services, MapStore::Edit edit);
 // Call before saying that an index does not exist: another proxy may have just created it, and
 // acknowledged a write to it. Afterwards Current() has the index if there is one.
 Future<absl::Status> LookForIndex(const Services& services, std::string_view name);
+
+// Whether a failure of one entry of a batch must fail, or plan again, all of it.
+[[nodiscard]] inline bool ConcernsWholeRequest(const absl::Status& failure) {
+  return FaultOf(failure) == Fault::kStaleMap || FaultOf(failure) == Fault::kTimedOut;
+}
 
 // Work on more bytes than this moves to `workers`. It is about half a millisecond's worth.
 inline constexpr size_t kMaxBytesOnEventLoop = size_t{256} << 10;

@@ -29,9 +29,27 @@ void ToWire(const ShardTarget& target, wire::Target& out) {
   out.set_shard(target.shard);
   out.set_index(target.index);
   out.set_map_version(target.map_version);
+  out.set_tenant(target.tenant.id);
+  out.set_priority(static_cast<uint32_t>(target.tenant.priority));
 }
 
-ShardTarget FromWire(const wire::Target& in) { return {in.shard(), in.index(), in.map_version()}; }
+void ToWire(const FeedPosition& position, wire::FeedPosition& out) {
+  out.set_seq(position.seq);
+  out.set_move(position.move);
+  out.set_rewind_seq(position.rewind_seq);
+}
+
+FeedPosition FromWire(const wire::FeedPosition& in) {
+  return {in.seq(), in.move(), in.rewind_seq()};
+}
+
+ShardTarget FromWire(const wire::Target& in) {
+  return {in.shard(),
+          in.index(),
+          in.map_version(),
+          nullptr,
+          {in.tenant(), static_cast<Priority>(in.priority())}};
+}
 
 void ToWire(std::vector<StoredOrder>& orders, wire::Orders& out) {
   for (StoredOrder& order : orders) {
@@ -115,6 +133,8 @@ void ToWire(const WriteRequest& request, wire::WriteRequest& out) {
     added.set_merchant(op.merchant);
     added.set_id(op.id);
     added.mutable_body()->assign(op.body);
+    added.set_event_version(op.event.version);
+    if (op.is_event()) added.set_event_source(op.event.source);
     if (!op.upsert.empty()) added.mutable_upsert()->assign(op.upsert);
   }
 }
@@ -133,7 +153,8 @@ WriteRequest FromWire(const wire::WriteRequest& in) {
          op.merchant(),
          op.id(),
          op.body(),
-         op.upsert()});
+         op.upsert(),
+         {op.event_version(), op.event_source()}});
   }
   return request;
 }

@@ -30,6 +30,9 @@ void ToWire(const absl::Status& error, wire::Status& out);
 void ToWire(const ShardTarget& target, wire::Target& out);
 [[nodiscard]] ShardTarget FromWire(const wire::Target& in);
 
+void ToWire(const FeedPosition& position, wire::FeedPosition& out);
+[[nodiscard]] FeedPosition FromWire(const wire::FeedPosition& in);
+
 // These four take the sources out of their argument.
 void ToWire(std::vector<StoredOrder>& orders, wire::Orders& out);
 [[nodiscard]] std::vector<StoredOrder> FromWire(wire::Orders& in);

@@ -68,6 +68,8 @@ struct SearchRequest {
   // Hits start after these values of the first keys. The total does not.
   SortValues after;
   uint32_t limit = 0;
+  // Asks for every match, in no particular order and a few at a time, in place of all of the above.
+  bool is_scan = false;
 };
 
 // Compares on as many keys as both have. Negative if `a` comes first.

@@ -162,7 +162,9 @@ absl::StatusOr<Mapping> ParseIndexDefinition(std::string_view name, const Json& 
 
 absl::StatusOr<Mapping> ParseRedefinition(const Mapping& old, const Json& body) {
   const bool is_bare = body.Find("properties") != nullptr;
-  if (!is_bare) RETURN_IF_ERROR(ExpectMembers(body, "mapping", {"settings", "mappings"}));
+  if (const absl::Status shape = ExpectMembers(body, "mapping", {"settings", "mappings"});
+      !is_bare && !shape.ok())
+    return BadArgument(R"({}; fields go inside {{"properties": ...}})", MessageOf(shape));
   ASSIGN_OR_RETURN(const std::vector<FieldSpec> fields,
                    ReadMappings(is_bare ? body : body["mappings"]));
   Mapping mapping = old;

@@ -73,6 +73,9 @@ absl::Status Search::Step() {
     post_filter_->Narrow(rows);
   }
   result_.total += rows.Count();
+  if (request_.is_scan)
+    rows.ForEachBackwards(
+        [this](uint32_t row) { scanned_rows_.push_back({segment_->segment.get(), row}); });
   if (request_.limit > 0) top_hits_.Collect(rows, in_time_order);
   return absl::OkStatus();
 }

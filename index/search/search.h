@@ -32,6 +32,8 @@ class Search {
   }
   // Requires: not done().
   [[nodiscard]] absl::Status Step();
+  // What the steps of a scan have found, for the caller to take from the back.
+  [[nodiscard]] std::vector<RowRef>& scanned_rows() { return scanned_rows_; }
   // Requires: done().
   [[nodiscard]] SearchResult Finish();
 
@@ -52,6 +54,7 @@ class Search {
 
   TopHits top_hits_;
   SearchResult result_;
+  std::vector<RowRef> scanned_rows_;
   size_t group_count_ = 0;
 };
 

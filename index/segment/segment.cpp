@@ -71,6 +71,12 @@ Span Segment::RunOf(std::string_view merchant, int64_t earliest, int64_t latest)
   return run;
 }
 
+Span Segment::TombstonesOf(std::string_view merchant) const {
+  const Span all{order_count_, row_count()};
+  return {PartitionPoint(all, [&](uint32_t row) { return MerchantOf(row) < merchant; }),
+          PartitionPoint(all, [&](uint32_t row) { return MerchantOf(row) <= merchant; })};
+}
+
 std::string_view Segment::RoutingOf(uint32_t row) const {
   const Column* routing = Find(kRoutingColumn);
   const int64_t ordinal = routing != nullptr ? routing->FirstOr(row, -1) : -1;

@@ -37,6 +37,9 @@ class Segment {
   // counts as created at kLowest.
   [[nodiscard]] Span RunOf(std::string_view merchant, int64_t earliest, int64_t latest) const;
 
+  // Its tombstones and markers.
+  [[nodiscard]] Span TombstonesOf(std::string_view merchant) const;
+
   [[nodiscard]] const IdTable& id_table() const { return id_table_; }
   [[nodiscard]] std::string_view IdOf(uint32_t row) const { return TermOf(kIdColumn, row); }
   [[nodiscard]] std::string_view MerchantOf(uint32_t row) const {

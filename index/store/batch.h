@@ -23,8 +23,8 @@ struct Change {
   std::string_view routing;  // Only in a plain index.
   Stamp stamp;
   Presence presence = Presence::kOrder;
-  std::string_view source;
-  int64_t move = 0;  // The move that brings it, if any.
+  std::string_view source;  // With its ledger; see StoredText.
+  int64_t move = 0;         // The move that brings it, if any.
 };
 
 // The write that would make that row. `source` is a buffer.

@@ -4,8 +4,8 @@
 
 namespace ordex {
 
-std::vector<ChangedRow> RowsChangedAfter(const Snapshot& snapshot, int64_t after_seq,
-                                         size_t limit) {
+std::vector<ChangedRow> RowsChangedAfter(const Snapshot& snapshot, int64_t after_seq, size_t limit,
+                                         const RowChoice& choice) {
   // Taking the oldest segments first, and their oldest rows first, lowers `last_seq` soonest.
   std::vector<const LiveSegment*> segments;
   for (const LiveSegment& live : snapshot.segments) {
@@ -28,13 +28,24 @@ std::vector<ChangedRow> RowsChangedAfter(const Snapshot& snapshot, int64_t after
     const Segment& segment = *live->segment;
     const Column& seqs = *segment.Find(kSeqColumn);
     if (!seqs.CodesBetween(after_seq + 1, last_seq)) continue;
-    live->ForEachWindow({0, segment.row_count()}, [&](RowSet& rows) {
+    const auto collect = [&](RowSet& rows) {
       const std::optional<Column::CodeRange> codes = seqs.CodesBetween(after_seq + 1, last_seq);
       if (!codes) return;
       seqs.KeepRows(rows, *codes);
-      rows.ForEach([&](uint32_t row) { found.push_back({seqs.ValueAt(row), {&segment, row}}); });
+      rows.ForEach([&](uint32_t row) {
+        if (choice.with_markers || segment.PresenceOf(row) != Presence::kMarker)
+          found.push_back({seqs.ValueAt(row), {&segment, row}});
+      });
       if (found.size() / 2 > limit) cut_to_limit();
-    });
+    };
+    if (!choice.merchants) {
+      live->ForEachWindow({0, segment.row_count()}, collect);
+      continue;
+    }
+    for (const std::string& merchant : *choice.merchants) {
+      live->ForEachWindow(segment.RunOf(merchant, kLowest, kHighest), collect);
+      live->ForEachWindow(segment.TombstonesOf(merchant), collect);
+    }
   }
   cut_to_limit();
   std::ranges::sort(found, {}, &ChangedRow::seq);

@@ -11,9 +11,14 @@ struct ChangedRow {
   RowRef ref;
 };
 
-// The first `limit` rows above `after_seq` that are not dead, in order of seq. Tombstones and
-// markers are among them. Scans the seqs of only those segments that can have such a row.
+struct RowChoice {
+  std::optional<std::vector<std::string>> merchants;  // Nothing means all.
+  bool with_markers = true;
+};
+
+// The first `limit` rows above `after_seq` that are not dead, in order of seq. Tombstones are
+// among them. Scans the seqs of only those segments that can have such a row.
 [[nodiscard]] std::vector<ChangedRow> RowsChangedAfter(const Snapshot& snapshot, int64_t after_seq,
-                                                       size_t limit);
+                                                       size_t limit, const RowChoice& choice = {});
 
 }  // namespace ordex

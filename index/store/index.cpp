@@ -34,7 +34,8 @@ std::vector<LiveSegment> PickInputs(const std::vector<LiveSegment>& candidates, 
 }
 
 template <typename Predicate>
-std::vector<std::string> Sample(const MergeInput& input, uint32_t wanted, Predicate is_wanted) {
+std::vector<std::string> Sample(const MergeInput& input, uint32_t wanted,
+                                const Index::SampleScrubber& scrub, Predicate is_wanted) {
   const size_t row_count = input.states().size();
   const size_t count = std::min<size_t>(row_count, wanted);
   std::vector<std::string> samples;
@@ -43,6 +44,7 @@ std::vector<std::string> Sample(const MergeInput& input, uint32_t wanted, Predic
     const StoredSource source = input.SourceOf(row);
     if (input.states()[row] != RowState::kOrder || !is_wanted(source)) continue;
     source.Read(samples.emplace_back());
+    scrub(samples.back());
     samples.back() = samples.back().substr(0, SourceCodec::kMaxSampleBytes);
   }
   return samples;
@@ -55,16 +57,18 @@ bool HasLiveRows(std::span<const LiveSegment> inputs) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Index>> Index::Open(std::string folder, std::string_view manifest,
-                                                   ManifestSaver save) {
+                                                   ManifestSaver save, SampleScrubber scrub) {
   SegmentFolder files(std::move(folder));
   ASSIGN_OR_RETURN(Manifest opened, OpenManifest(manifest, files));
   files.RemoveAllBut(opened.segments);
-  return std::unique_ptr<Index>(new Index(std::move(files), std::move(opened), std::move(save)));
+  return std::unique_ptr<Index>(
+      new Index(std::move(files), std::move(opened), std::move(save), std::move(scrub)));
 }
 
-Index::Index(SegmentFolder folder, Manifest manifest, ManifestSaver save)
+Index::Index(SegmentFolder folder, Manifest manifest, ManifestSaver save, SampleScrubber scrub)
     : folder_(std::move(folder)),
       save_(std::move(save)),
+      scrub_(std::move(scrub)),
       durable_seq_(manifest.durable_seq),
       covered_seq_(manifest.durable_seq),
       codec_(std::move(manifest.codec)),
@@ -168,6 +172,15 @@ absl::StatusOr<bool> Index::PackDensely(const Pacer& pace) {
              : Merge(inputs, SourceCodec::Effort::kDense, pace);
 }
 
+absl::Status Index::DropDeadRows(const Pacer& pace) {
+  const std::lock_guard lock(merge_mutex_);
+  for (const LiveSegment& live : Select(*snapshot(), [](const LiveSegment& any) {
+         return !any.in_tail() && any.dead_count > 0;
+       }))
+    RETURN_IF_ERROR(Merge(std::span(&live, 1), SourceCodec::Effort::kQuick, pace).status());
+  return health();
+}
+
 absl::StatusOr<bool> Index::Merge(std::span<const LiveSegment> inputs, SourceCodec::Effort effort,
                                   const Pacer& pace) {
   if (is_closed_ || is_damaged_ || inputs.empty()) return false;
@@ -196,14 +209,14 @@ void Index::Close() {
 std::shared_ptr<const SourceCodec> Index::CodecFor(const MergeInput& input,
                                                    SourceCodec::Effort effort) {
   if (effort == SourceCodec::Effort::kDense)
-    return SourceCodec::Train(Sample(input, kDenseSamples, [](StoredSource) { return true; }),
-                              effort);
+    return SourceCodec::Train(
+        Sample(input, kDenseSamples, scrub_, [](StoredSource) { return true; }), effort);
   const std::lock_guard lock(save_mutex_);
   if (std::min<size_t>(input.states().size(), kMaxSamples) <
       std::max(kMinSamples, 4 * codec_samples_))
     return codec_;
-  const std::vector<std::string> samples =
-      Sample(input, kMaxSamples, [](StoredSource source) { return source.codec == nullptr; });
+  const std::vector<std::string> samples = Sample(
+      input, kMaxSamples, scrub_, [](StoredSource source) { return source.codec == nullptr; });
   if (samples.size() < std::max(kMinSamples, 2 * codec_samples_)) return codec_;
   if (auto trained = SourceCodec::Train(samples, effort)) {
     codec_ = std::move(trained);

@@ -24,10 +24,14 @@ class Index {
   // Stores the manifest durably, in place of the last one.
   using ManifestSaver = std::function<absl::Status(std::string_view manifest)>;
 
+  // Takes out of a sample whatever a compression dictionary must not keep.
+  using SampleScrubber = std::function<void(std::string& sample)>;
+
   // `manifest` is the last one saved, or empty. Fails with kDamaged if a segment is.
   [[nodiscard]] static absl::StatusOr<std::unique_ptr<Index>> Open(std::string folder,
                                                                    std::string_view manifest,
-                                                                   ManifestSaver save);
+                                                                   ManifestSaver save,
+                                                                   SampleScrubber scrub);
 
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const { return snapshot_.Get(); }
   [[nodiscard]] int64_t durable_seq() const { return durable_seq_; }
@@ -44,6 +48,9 @@ class Index {
   // Merges files into one whose sources are packed densely, if enough of them are not yet.
   [[nodiscard]] absl::StatusOr<bool> PackDensely(const Pacer& pace);
 
+  // Rewrites every file that has a dead row.
+  [[nodiscard]] absl::Status DropDeadRows(const Pacer& pace);
+
   // Whether CompactTail() is worth calling. Never waits.
   [[nodiscard]] bool WouldCompactTail(size_t width) const;
 
@@ -54,7 +61,7 @@ class Index {
   void Close();
 
  private:
-  Index(SegmentFolder folder, Manifest manifest, ManifestSaver save);
+  Index(SegmentFolder folder, Manifest manifest, ManifestSaver save, SampleScrubber scrub);
 
   void Edit(const std::function<void(Snapshot&)>& edit);
   std::shared_ptr<const SourceCodec> CodecFor(const MergeInput& input, SourceCodec::Effort effort);
@@ -65,6 +72,7 @@ class Index {
 
   const SegmentFolder folder_;
   const ManifestSaver save_;
+  const SampleScrubber scrub_;
   Published<const Snapshot> snapshot_;
   Published<const absl::Status> damage_;
   std::atomic<bool> is_damaged_ = false;
@@ -74,7 +82,7 @@ class Index {
   std::atomic<uint64_t> next_file_number_ = 1;
 
   // In the order in which they are taken.
-  std::mutex merge_mutex_;  // Held for a whole MergeFiles() or PackDensely().
+  std::mutex merge_mutex_;  // Held for a whole rewrite of files.
   std::mutex flush_mutex_;  // Held for a whole Flush().
   std::mutex tail_mutex_;   // Held for a whole CompactTail(). Guards `flushing_`.
   std::mutex save_mutex_;   // Keeps manifests in order. Guards the members after `flushing_`.

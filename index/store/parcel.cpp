@@ -104,7 +104,7 @@ absl::StatusOr<std::string> RebuildParcel(std::span<const RowRef> rows, const Sc
     change.stamp = {change.stamp.version, 0, ++seq};
     change.move = move;
     if (change.presence == Presence::kOrder) {
-      ASSIGN_OR_RETURN(const Json* order, json.ParseObject(source));
+      ASSIGN_OR_RETURN(const Json* order, json.ParseObject(SplitStored(source).source));
       if (const absl::Status fit = ParseDocument(schema, *order, {}, document); !fit.ok()) {
         return Error(Fault::kBadDocument, "the order {}{} does not fit the new mapping: {}",
                      Quoted(change.id),

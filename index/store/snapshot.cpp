@@ -70,6 +70,7 @@ StoredOrder ReadOrder(RowRef row, bool with_source) {
       .stamp = segment.StampOf(row.row),
       .presence = segment.PresenceOf(row.row)};
   if (with_source) segment.SourceOf(row.row).Read(order.source);
+  order.source.resize(SplitStored(order.source).source.size());
   return order;
 }
 

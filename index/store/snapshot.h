@@ -55,6 +55,18 @@ struct RowRef {
   uint32_t row = 0;
 };
 
+// What a row stores: the order's JSON, which is one line, and then perhaps a line break and the
+// ledger of its events. A tombstone has only the second part.
+struct StoredText {
+  std::string_view source;
+  std::string_view ledger;
+};
+
+[[nodiscard]] inline StoredText SplitStored(std::string_view text) {
+  const size_t end = std::min(text.find('\n'), text.size());
+  return {text.substr(0, end), text.substr(std::min(end + 1, text.size()))};
+}
+
 // An order, a tombstone or a marker, copied out of its segment.
 struct StoredOrder {
   std::string merchant;  // In a plain index: the routing value, if any.

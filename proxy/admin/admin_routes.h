@@ -13,6 +13,8 @@ namespace ordex {
 [[nodiscard]] std::span<const Route> MerchantRoutes();
 [[nodiscard]] std::span<const Route> StatusRoutes();
 [[nodiscard]] std::span<const Route> MoveRoutes();
+[[nodiscard]] std::span<const Route> BufferRoutes();
+[[nodiscard]] std::span<const Route> EraseRoutes();
 [[nodiscard]] std::span<const Route> MigrationRoutes();
 
 // The node that serves the shard: "local" in `ordex serve`, and empty before it is placed.

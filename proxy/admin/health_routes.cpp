@@ -9,7 +9,15 @@ namespace {
 // every proxy over one bad shard would take the good shards down with it.
 Reply Alive(const Call& /*call*/) { co_return JsonResponse(R"({"status":"ok"})"); }
 
-constexpr std::array kRoutes = {Route{"GET", "/healthz", Access::kOpen, Alive, "*", 0}};
+Reply DescribeApi(const Call& /*call*/) {
+  constexpr std::string_view kDocument =
+#include "proxy/openapi.inc"
+      ;
+  co_return JsonResponse(std::string(kDocument));
+}
+
+constexpr std::array kRoutes = {Route{"GET", "/openapi.json", Access::kOpen, DescribeApi, "", 0},
+                                Route{"GET", "/healthz", Access::kOpen, Alive, "*", 0}};
 
 }  // namespace
 

@@ -12,6 +12,7 @@ namespace ordex {
 namespace {
 
 constexpr std::array kScopes = {Scope::kRead, Scope::kWrite, Scope::kPersonal};
+constexpr std::array<std::string_view, 3> kPriorities = {"low", "normal", "high"};
 constexpr size_t kMaxMerchantsOfKey = 10'000;
 
 absl::StatusOr<uint32_t> ReadScopes(const Json& json) {
@@ -28,10 +29,31 @@ absl::StatusOr<uint32_t> ReadScopes(const Json& json) {
   return has_action ? scopes : scopes | static_cast<uint32_t>(Scope::kRead);
 }
 
+// Leaves alone what `json` does not mention.
+absl::Status ReadQuota(const Json& json, Quota& quota) {
+  constexpr int64_t kHour = 3'600'000;
+  ASSIGN_OR_RETURN(quota.qps, ReadInteger(json["qps"], quota.qps, 0, INT32_MAX));
+  ASSIGN_OR_RETURN(quota.concurrency,
+                   ReadInteger(json["concurrency"], quota.concurrency, 0, INT32_MAX));
+  ASSIGN_OR_RETURN(quota.timeout_millis,
+                   ReadDuration(json["timeout"], quota.timeout_millis, kHour));
+  if (json["priority"].is_null()) return absl::OkStatus();
+  const auto* priority = std::ranges::find(kPriorities, json["priority"].text);
+  if (priority == kPriorities.end())
+    return AboutField("priority", BadArgument("it must be low, normal or high"));
+  quota.priority = static_cast<Priority>(priority - kPriorities.begin());
+  return absl::OkStatus();
+}
+
+absl::Status NoSuchKey() { return Error(Fault::kNotFound, "no key has that id"); }
+
 absl::StatusOr<ApiKey> ReadKey(const Json& json) {
-  RETURN_IF_ERROR(ExpectMembers(json, "key", {"name", "merchants", "all_merchants", "scopes"}));
+  RETURN_IF_ERROR(ExpectMembers(json, "key",
+                                {"name", "merchants", "all_merchants", "scopes", "qps",
+                                 "concurrency", "timeout", "priority"}));
   ApiKey key{.id = RandomHex(6), .created_at = NowMillis()};
   ASSIGN_OR_RETURN(key.name, ReadText(json["name"]));
+  RETURN_IF_ERROR(ReadQuota(json, key.quota));
   ASSIGN_OR_RETURN(key.scopes, ReadScopes(json["scopes"]));
   ASSIGN_OR_RETURN(const bool for_all, ReadBoolean(json["all_merchants"], false));
   ASSIGN_OR_RETURN(std::vector<std::string> merchants, ReadTexts(json["merchants"]));
@@ -67,6 +89,9 @@ void WriteKeyMembers(const ApiKey& key, JsonWriter& out) {
     if (key.Has(scope)) out.String(NameOf(scope));
   }
   out.EndArray().Key("created_at").String(FormatTimestamp(key.created_at));
+  out.Key("qps").Integer(key.quota.qps).Key("concurrency").Integer(key.quota.concurrency);
+  out.Key("timeout").String(FormatDuration(key.quota.timeout_millis));
+  out.Key("priority").String(kPriorities[static_cast<size_t>(key.quota.priority)]);
 }
 
 Reply CreateKey(const Call& call) {
@@ -101,13 +126,35 @@ Reply ListKeys(const Call& call) {
   co_return JsonResponse(std::move(body));
 }
 
+Reply ChangeQuota(const Call& call) {
+  JsonDocument json;
+  CO_ASSIGN_OR_RETURN(const Json* request, call.ParseBody(json));
+  CO_RETURN_IF_ERROR(
+      ExpectMembers(*request, "quota", {"qps", "concurrency", "timeout", "priority"}));
+  ApiKey changed;
+  auto update = UpdateMap(call.services, [&](ClusterMap& map) {
+    const auto key = std::ranges::find(map.keys, call.path[0],
+                                       [](const auto& entry) { return entry.second.id; });
+    if (key == map.keys.end()) return NoSuchKey();
+    RETURN_IF_ERROR(ReadQuota(*request, key->second.quota));
+    changed = key->second;
+    return absl::OkStatus();
+  });
+  CO_RETURN_IF_ERROR(co_await update);
+  std::string body;
+  JsonWriter out(body);
+  WriteKeyMembers(changed, out.BeginObject());
+  out.EndObject();
+  co_return JsonResponse(std::move(body));
+}
+
 Reply RevokeKey(const Call& call) {
   const std::string_view id = call.path[0];
   auto update = UpdateMap(call.services, [id](ClusterMap& map) {
     const size_t count =
         std::erase_if(map.keys, [id](const auto& entry) { return entry.second.id == id; });
     map.epoch = map.version;  // A proxy that is cut off from etcd then learns of it from a node.
-    return count > 0 ? absl::OkStatus() : Error(Fault::kNotFound, "no key has that id");
+    return count > 0 ? absl::OkStatus() : NoSuchKey();
   });
   CO_RETURN_IF_ERROR(co_await update);
   std::string body;
@@ -118,6 +165,7 @@ Reply RevokeKey(const Call& call) {
 constexpr std::array kRoutes = {
     Route{"POST", "/v1/admin/keys", Access::kAdmin, CreateKey, ""},
     Route{"GET", "/v1/admin/keys", Access::kAdmin, ListKeys, ""},
+    Route{"PATCH", "/v1/admin/keys/{}", Access::kAdmin, ChangeQuota, ""},
     Route{"DELETE", "/v1/admin/keys/{}", Access::kAdmin, RevokeKey, ""},
 };
 

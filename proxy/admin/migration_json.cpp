@@ -78,10 +78,8 @@ std::string MigrationJson(const ClusterMap& map, const Migration& migration) {
 }
 
 void WriteSchedule(const ArchiveSchedule& schedule, JsonWriter& out) {
-  const int64_t hours = schedule.age_millis / 3'600'000;
   out.BeginObject().Key("index").String(schedule.request.subject);
-  out.Key("older_than")
-      .String(hours % 24 == 0 ? fmt::format("{}d", hours / 24) : fmt::format("{}h", hours));
+  out.Key("older_than").String(FormatDuration(schedule.age_millis));
   out.Key("status").StringArray(schedule.request.statuses);
   out.Key("daily").String(
       fmt::format("{:02}:{:02}", schedule.minute_of_day / 60, schedule.minute_of_day % 60));

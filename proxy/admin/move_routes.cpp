@@ -18,11 +18,8 @@ constexpr size_t kMaxStatuses = 100;
 constexpr size_t kMaxDefinitionBytes = 400'000;
 
 absl::StatusOr<int64_t> ParseAge(std::string_view text) {
-  constexpr int64_t kHour = 3'600'000;
-  const std::optional<uint16_t> count = ParseNumber<uint16_t>(text.substr(0, text.size() - 1));
-  if (count && text.back() == 'h') return *count * kHour;
-  if (count && text.back() == 'd') return *count * kHour * 24;
-  if (count && text.back() == 'w') return *count * kHour * 24 * 7;
+  // Not minutes, as 6m would be meant for months.
+  if (const std::optional<int64_t> millis = ParseDuration(text, {"h", "d", "w"})) return *millis;
   return AboutField(
       "older_than",
       BadArgument("{} is not an age in hours, days or weeks, such as 180d", Quoted(text)));
@@ -96,7 +93,8 @@ absl::Status ReadCutOff(const Json& body, MigrationRequest& request,
       return AboutField("before",
                         BadArgument("{} is not a date such as 2026-03-01, or an RFC 3339 time",
                                     Quoted(body["before"].text)));
-    request.before = time->millis;
+    // A cut-off in the future would make every search visit the cold tier until then.
+    request.before = std::min(time->millis, NowMillis());
     return absl::OkStatus();
   }
   ASSIGN_OR_RETURN(const int64_t age, ParseAge(body["older_than"].text));
@@ -118,6 +116,7 @@ Reply Archive(const Call& call) {
   CO_ASSIGN_OR_RETURN(request.subject, ReadText((*body)["index"], kOrdersIndex));
   if ((*body)["daily"].text == "off") co_return co_await Unschedule(call, *body, request.subject);
   CO_ASSIGN_OR_RETURN(request.statuses, ReadTexts((*body)["status"]));
+  for (std::string& status : request.statuses) status = std::string(Trim(status));
   // An empty list is more likely a script's mistake than a wish to archive unfinished orders.
   if ((!(*body)["status"].is_null() && request.statuses.empty()) ||
       request.statuses.size() > kMaxStatuses || (*body)["status"].raw.size() > kMaxStatuses * 100)
@@ -155,7 +154,10 @@ Reply Reindex(const Call& call) {
   JsonDocument json;
   CO_ASSIGN_OR_RETURN(const Json* body, call.ParseBody(json));
   CO_RETURN_IF_ERROR(ExpectMembers(*body, "reindex", {"mapping", "rate", "dry_run"}));
-  const Json& mapping = (*body)["mapping"];
+  // What GET /INDEX/_mapping returns has the name around it.
+  const Json& given = (*body)["mapping"];
+  const Json& mapping =
+      given[call.path[0]].Find("mappings") != nullptr ? given[call.path[0]] : given;
   CO_RETURN_IF_ERROR(ExpectObject(mapping, "mapping"));
   if (mapping.raw.size() > kMaxDefinitionBytes)
     co_return AboutField(

@@ -1,8 +1,8 @@
 #include <array>
 
 #include "index/schema/definition.h"
-#include "proxy/errors.h"
 #include "proxy/order_writes.h"
+#include "proxy/rest/line_results.h"
 #include "proxy/rest/rest_routes.h"
 
 namespace ordex {
@@ -26,21 +26,9 @@ Reply ImportOrders(const Call& call) {
     CO_ASSIGN_OR_RETURN(results, co_await WriteOrders(call.services, call.caller, writes));
   }
 
-  std::string rejected;
-  JsonWriter list(rejected);
-  int64_t accepted = 0;
-  list.BeginArray();
-  for (size_t i = 0; i < results.size(); ++i) {
-    const absl::Status& status = results[i].status;
-    accepted += status.ok() ? 1 : 0;
-    if (status.ok()) continue;
-    list.BeginObject().Key("line").Integer(static_cast<int64_t>(line_numbers[i]));
-    list.Key("status").Integer(HttpStatusOf(status)).Key("error").String(MessageOf(status));
-    if (const std::string field = FieldOf(status); !field.empty()) list.Key("field").String(field);
-    list.EndObject();
-  }
-  list.EndArray();
-  co_return JsonResponse(fmt::format(R"({{"accepted":{},"rejected":{}}})", accepted, rejected));
+  LineResults outcome;
+  for (size_t i = 0; i < results.size(); ++i) outcome.Add(line_numbers[i], results[i].status);
+  co_return JsonResponse(outcome.ToJson());
 }
 
 constexpr std::array kRoutes = {

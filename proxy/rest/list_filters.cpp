@@ -113,6 +113,12 @@ absl::StatusOr<Query> QueryMissing(const IndexView& index, std::string_view list
 
 }  // namespace
 
+std::vector<std::string_view> ListFilterNames() {
+  std::vector<std::string_view> names(kFilters.size());
+  std::ranges::transform(kFilters, names.begin(), &Filter::name);
+  return names;
+}
+
 bool IsListFilter(std::string_view name) { return FindFilter(name) != nullptr; }
 
 std::string_view FieldOfListFilter(std::string_view name) {

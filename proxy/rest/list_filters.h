@@ -8,6 +8,7 @@
 
 namespace ordex {
 
+[[nodiscard]] std::vector<std::string_view> ListFilterNames();
 // Whether `name` is one of the order list's filters.
 [[nodiscard]] bool IsListFilter(std::string_view name);
 // The field behind a filter that takes a comma-separated list; empty for any other name.

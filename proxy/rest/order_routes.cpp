@@ -12,11 +12,6 @@ namespace {
 
 std::string ETagOf(const Stamp& stamp) { return fmt::format("\"{}\"", stamp.version); }
 
-absl::Status NoSuchOrder(const Call& call) {
-  return Error(Fault::kNoDocument, "the merchant {} has no order {}", Quoted(call.path[0]),
-               Quoted(call.path[1]));
-}
-
 HttpResponse OrderResponse(std::string_view source, const JsonFilter& filter, const Stamp& stamp,
                            int status) {
   std::string body;
@@ -77,7 +72,7 @@ Reply GetOne(const Call& call) {
   auto lookup =
       GetOrder(call.services, index, std::string(call.path[0]), std::string(call.path[1]));
   CO_ASSIGN_OR_RETURN(const std::optional<StoredOrder> order, co_await lookup);
-  if (!order) co_return NoSuchOrder(call);
+  if (!order) co_return NoSuchOrder(call.path[0], call.path[1]);
   co_return OrderResponse(order->source, index.SourceFilter(std::move(wanted)), order->stamp, 200);
 }
 
@@ -110,7 +105,7 @@ Reply WriteOne(const Call& call) {
     const bool is_missing = fault == Fault::kNoDocument || fault == Fault::kNoIndex;
     if (fault == Fault::kConflict || (is_missing && is_put))
       co_return Reclassify(result.status(), Fault::kPreconditionFailed);
-    co_return is_missing ? NoSuchOrder(call) : result.status();
+    co_return is_missing ? NoSuchOrder(call.path[0], call.path[1]) : result.status();
   }
   // The index may have been created since, with other personal fields.
   const std::shared_ptr<const ClusterMap> map = call.services.maps.Current();

@@ -71,5 +71,7 @@ class Stopwatch {
 Answer Must(Answer answer);
 
 void RunArchive(const Inputs& inputs);
+void RunEvents(const Inputs& inputs);
+void RunTenants(const Inputs& inputs);
 
 }  // namespace ordex::bench

@@ -154,6 +154,10 @@ class Garbler final : public ShardClient {
                                               const DescribeRequest& request) override {
     return real_.Describe(target, request);
   }
+  Future<absl::StatusOr<ChangesPage>> ReadChanges(ShardTarget target,
+                                                  const ChangesRequest& request) override {
+    return real_.ReadChanges(target, request);
+  }
   Future<absl::Status> Flush(ShardTarget target) override { return real_.Flush(target); }
   Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) override {
     return real_.SurveyMove(target, move);

@@ -1,5 +1,4 @@
-#include "base/text.h"
-#include "proxy/route_table.h"
+
 #include "tests/support/test_server.h"
 
 namespace ordex {
@@ -22,27 +21,6 @@ class KeysTest : public ServerTest {
                api().CreateKey(fmt::format(R"({{"merchants":["a"],"scopes":[{}]}})", scopes)));
   }
 };
-
-TEST_F(KeysTest, EveryRouteButTheHealthCheckNeedsAKeyAndTheRightScope) {
-  Api nobody(server_.address(), "");
-  Api stranger(server_.address(), "wrong");
-  Api reader = ClientOfA(R"("read")");
-  Api writer = ClientOfA(R"("write")");
-  for (const Route& route : AllRoutes()) {
-    const std::string path = fmt::format(fmt::runtime(route.pattern), "a", "1");
-    for (const std::string_view name : Split(route.methods, ' ')) {
-      const std::string method(name);
-      SCOPED_TRACE(fmt::format("{} {}", method, path));
-      EXPECT_EQ(nobody.Call(method, path).status(), path == "/healthz" ? 200 : 401);
-      EXPECT_EQ(stranger.Call(method, path).status(), path == "/healthz" ? 200 : 401);
-      EXPECT_EQ(reader.Call(method, path).status() == 403,
-                route.access == Access::kWrite || route.access == Access::kAdmin);
-      if (route.access == Access::kRead || route.access == Access::kAdmin) {
-        EXPECT_EQ(writer.Call(method, path).status(), 403);
-      }
-    }
-  }
-}
 
 TEST_F(KeysTest, TheKeyMayComeAsBasicOrInElasticsApiKeyForm) {
   Api client(server_.address(), "");

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "tests/support/feed_consumer.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
 
@@ -42,10 +43,11 @@ class Shopkeepers::Keeper {
     admin_.Import(lines);
     for (int i = 0; i < kNotes; ++i) WriteNote();
     EXPECT_TRUE(Eventually([&] { return api_->Get("/v1/orders").status() == 200; }));
+    if (number != 1) feed_.Export(*api_);
   }
 
   void Act() {
-    const int64_t choice = random_.Below(10);
+    const int64_t choice = random_.Below(11);
     if (choice < 5) Write(RandomKey());
     if (choice == 5 || choice == 6) CheckOrder(RandomKey());
     if (choice == 7)
@@ -53,12 +55,14 @@ class Shopkeepers::Keeper {
                 random_.OneIn(2) ? 1 : 1 + static_cast<int>(random_.Below(28)));
     if (choice == 8) WriteNote();
     if (choice == 9) CheckNotes();
+    if (choice == 10) feed_.Poll(*api_, 1 + random_.Below(20));
     ++action_count;
   }
 
   void CheckAll() {
     CheckList("", 1);
     CheckNotes();
+    feed_.ExpectToCatchUp(*api_);
     for (const auto& [key, known] : orders_) CheckOrder(key);
   }
 
@@ -153,6 +157,7 @@ class Shopkeepers::Keeper {
 
   Api admin_;
   std::unique_ptr<Api> api_;
+  FeedConsumer feed_{"/v1"};
   Random random_;
   int number_;
   std::vector<std::string> merchants_;

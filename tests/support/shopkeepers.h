@@ -9,8 +9,9 @@
 
 namespace ordex {
 
-// Clients that write, delete, read and list without pause. Each has merchants of its own, so it
-// knows the one right answer to every request, and any other fails the test.
+// Clients that write, delete, read, list and follow the change feed without pause. Each has
+// merchants of its own, so it knows the one right answer to every request, and any other fails the
+// test.
 //
 // The merchants are "whale", who is the first one's, and small ones. Their orders were created over
 // the first 28 days of January 2026. Each client also keeps documents in the plain index "notes".

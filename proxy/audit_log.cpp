@@ -1,0 +1,26 @@
+#include "proxy/audit_log.h"
+
+#include "base/files.h"
+#include "base/json_writer.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "base/timestamp.h"
+
+namespace ordex {
+
+void Audit(const std::string& path, const std::string& client, const HttpRequest& request,
+           int status) {
+  constexpr size_t kMaxBodyBytes = 4096;
+  std::string line;
+  JsonWriter out(line);
+  out.BeginObject().Key("at").String(FormatTimestamp(NowMillis())).Key("client").String(client);
+  out.Key("method").String(request.method).Key("target").String(Printable(request.target));
+  out.Key("body").String(Printable(std::string_view(request.body).substr(0, kMaxBodyBytes)));
+  out.Key("status").Integer(status).EndObject();
+  absl::StatusOr<File> file = File::OpenToAppend(path);
+  absl::Status written = file.ok() ? file->Append(line + '\n') : file.status();
+  if (written.ok()) written = file->Sync();
+  if (!written.ok()) Log(Severity::kError, "{}; the audit log lacks {}", MessageOf(written), line);
+}
+
+}  // namespace ordex
