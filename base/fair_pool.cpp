@@ -22,8 +22,10 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 constexpr size_t kQueueCount = 1024;
+constexpr size_t kChoices = 4;
 constexpr Seconds kMemory = 200ms;  // Use fades by a factor of e in this time.
 constexpr double kHogShare = 0.25;
+constexpr auto kLongJob = 3ms;  // Several times what a request that it held up would take.
 constexpr auto kLately = 1s;
 // In jobs for each thread, which are about a millisecond long.
 constexpr size_t kBacklogForLow = 4;
@@ -41,6 +43,7 @@ struct FairPool::State {
     }
 
     State* pool = nullptr;
+    std::atomic<uint32_t> owner = 0;
     std::atomic<size_t> size = 0;
     std::atomic<Clock::time_point> heavy_at;  // When its use was last that of a hog.
     std::list<Job> jobs;                      // The pool's mutex guards these three.
@@ -48,7 +51,20 @@ struct FairPool::State {
     Clock::time_point used_at;
   };
 
-  Queue& QueueOf(Tenant tenant) { return queues[tenant.id % kQueueCount]; }
+  // A tenant takes over an idle queue, so that nobody waits behind a hog whose id is like theirs.
+  Queue& QueueOf(Tenant tenant) {
+    const auto nth = [&](size_t i) -> Queue& { return queues[(tenant.id + i) % kQueueCount]; };
+    for (size_t i = 0; i < kChoices; ++i) {
+      if (nth(i).owner.load(std::memory_order_relaxed) == tenant.id) return nth(i);
+    }
+    const Clock::time_point now = Clock::now();
+    for (size_t i = 0; i < kChoices; ++i) {
+      if (nth(i).size > 0 || now - nth(i).heavy_at.load() < kLately) continue;
+      nth(i).owner = tenant.id;
+      return nth(i);
+    }
+    return nth(0);
+  }
 
   void Add(Queue& queue, Job job) {
     // Notifies under the lock, since the job may be what lets the pool be destroyed.
@@ -65,13 +81,13 @@ struct FairPool::State {
       last_seen = &queue;
       shared_at = now;
     }
-    return now - queue.heavy_at.load() < kMemory && now - shared_at.load() < kLately;
+    return now - queue.heavy_at.load() < kLately && now - shared_at.load() < kLately;
   }
 
   // Requires: the mutex is held.
   static void Charge(Queue& queue, Seconds time, Clock::time_point now) {
     queue.used = queue.used * std::exp((std::exchange(queue.used_at, now) - now) / kMemory) + time;
-    if (queue.used > kHogShare * kMemory) queue.heavy_at = now;
+    if (time > kLongJob || queue.used > kHogShare * kMemory) queue.heavy_at = now;
   }
 
   void Work() {

@@ -18,11 +18,11 @@ struct Tenant {
   Priority priority = Priority::kHigh;
 };
 
-// Threads that serve tenants in turn, a job at a time, however many jobs each has waiting. Tenants
-// share 1,024 queues by their ids. Thread-safe.
+// Threads that serve tenants in turn, a job at a time, however many jobs each has waiting. Two
+// share a queue only when hundreds have work waiting. Thread-safe.
 //
-// A tenant that has lately used a quarter of a core while others were making requests is a hog. Its
-// jobs keep to half of the cores.
+// A tenant that has lately used a quarter of a core, or run one long job, is a hog while others are
+// making requests. Its jobs keep to half of the cores.
 class FairPool {
  public:
   FairPool(const std::string& name, unsigned thread_count);

@@ -33,14 +33,27 @@ class Slicer {
 
   [[nodiscard]] bool IsDue() const { return is_due_ || Clock::now() - start_ > 1ms; }
 
+  // Awaiting this moves the caller to the tenant's queue. A Future could not: its waiter would go
+  // back to the event loop.
+  struct Turn {
+    Slicer& slicer;
+    absl::Status refusal;
+
+    // NOLINTBEGIN(readability-identifier-naming): the language chooses these names.
+    [[nodiscard]] bool await_ready() const { return !refusal.ok(); }
+    void await_suspend(std::coroutine_handle<> waiter) const { slicer.queue_.Post(waiter); }
+    [[nodiscard]] absl::Status await_resume() const {
+      slicer.start_ = Clock::now();
+      slicer.is_due_ = false;
+      return refusal.ok() ? CheckWanted(slicer.scope_.target) : refusal;
+    }
+    // NOLINTEND(readability-identifier-naming)
+  };
+
   // Work that has been let in before is never refused.
-  Future<absl::Status> Yield(bool may_refuse) {
-    if (may_refuse && Executor::Current() != &queue_)
-      CO_RETURN_IF_ERROR(scope_.pool.Admit(scope_.target.tenant));
-    co_await ResumeOn(queue_);
-    start_ = Clock::now();
-    is_due_ = false;
-    co_return CheckWanted(scope_.target);
+  [[nodiscard]] Turn Yield(bool may_refuse) {
+    const bool is_new = may_refuse && Executor::Current() != &queue_;
+    return {*this, is_new ? scope_.pool.Admit(scope_.target.tenant) : absl::OkStatus()};
   }
 
  private:

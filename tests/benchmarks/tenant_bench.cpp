@@ -9,8 +9,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Reads a reply and throws it away. Returns its size.
-Future<size_t> Download(EventLoop& loop, Address server, std::string target) {
+// Reads a reply, counts its bytes and throws it away.
+Future<Done> Download(EventLoop& loop, Address server, std::string target,
+                      std::atomic<size_t>& bytes) {
   co_await ResumeOn(loop);
   auto connect = Socket::Connect(loop, server, nullptr, 1min);
   const std::unique_ptr<Socket> socket = *co_await connect;
@@ -19,9 +20,9 @@ Future<size_t> Download(EventLoop& loop, Address server, std::string target) {
                   target, kTestAdminKey);
   (co_await socket->Write(request)).IgnoreError();
   std::vector<char> buffer(1 << 18);
-  for (size_t bytes = 0;;) {
+  while (true) {
     const absl::StatusOr<size_t> size = co_await socket->Read(buffer);
-    if (!size.ok()) co_return bytes;
+    if (!size.ok()) co_return Done{};
     bytes += *size;
   }
 }
@@ -31,12 +32,13 @@ void Export(Server& server, std::string_view format) {
   const double before = server.heap_megabytes();
   double most = before;
   const Stopwatch watch;
-  Future<size_t> download =
-      Download(loop, server.address(), fmt::format("/v1/export?format={}", format));
+  std::atomic<size_t> bytes = 0;
+  const Future<Done> download =
+      Download(loop, server.address(), fmt::format("/v1/export?format={}", format), bytes);
   for (; !download.await_ready(); std::this_thread::sleep_for(10ms))
     most = std::max(most, server.heap_megabytes());
   fmt::print("{}: {} MB in {:.1f} s; the heap went from {:.0f} MB to at most {:.0f}\n", format,
-             download.Get() / 1'000'000, watch.seconds(), before, most);
+             bytes / 1'000'000, watch.seconds(), before, most);
 }
 
 void Flood(Server& server, std::vector<std::string> merchants) {
@@ -45,11 +47,22 @@ void Flood(Server& server, std::vector<std::string> merchants) {
   const std::string largest =
       std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; })->first;
   std::erase(merchants, largest);
-  ListProbe idle(server.address(), merchants);
-  std::this_thread::sleep_for(10s);
-  const double idle_p99 = idle.StopAndGetP99();
+  const auto probe = [&](std::string_view when) {
+    ListProbe lists(server.address(), merchants);
+    std::this_thread::sleep_for(20s);
+    fmt::print("the others' list p99 {}: {:.2f} ms\n", when, lists.StopAndGetP99());
+  };
+  probe("when idle");
+  {  // What the machine itself adds once it has no core to spare.
+    const std::jthread spinner([](const std::stop_token& stop) {
+      const HalfTheCores confined(true);
+      while (!stop.stop_requested()) {
+      }
+    });
+    probe("beside an empty loop in another process");
+  }
 
-  std::atomic<size_t> exports = 0;
+  std::atomic<size_t> exported_bytes = 0;
   std::atomic<size_t> aggregations = 0;
   std::vector<std::jthread> flooders;
   flooders.reserve(16);
@@ -61,9 +74,9 @@ void Flood(Server& server, std::vector<std::string> merchants) {
       while (!stop.stop_requested() && i % 4 == 0) {
         Download(loop, server.address(),
                  fmt::format("/v1/merchants/{}/export?format={}", largest,
-                             i % 8 == 0 ? "csv" : "ndjson"))
+                             i % 8 == 0 ? "csv" : "ndjson"),
+                 exported_bytes)
             .Get();
-        ++exports;
       }
       while (!stop.stop_requested()) {
         Must(api.Post(
@@ -73,13 +86,22 @@ void Flood(Server& server, std::vector<std::string> merchants) {
       }
     });
   }
-  ListProbe flooded(server.address(), merchants);
-  std::this_thread::sleep_for(20s);
-  fmt::print(
-      "the others' list p99: {:.2f} ms idle, {:.2f} ms beside {} exports and {} aggregations in 20 "
-      "s\n",
-      idle_p99, flooded.StopAndGetP99(), exports.load(), aggregations.load());
+  probe("in the flood");
+  fmt::print("the flood got {} MB of exports and {} aggregations\n", exported_bytes / 1'000'000,
+             aggregations.load());
   for (std::jthread& flooder : flooders) flooder.request_stop();
+}
+
+// Every file is given a replaced row first, which is the worst case.
+void Erase(Server& server, const std::vector<std::string>& merchants,
+           const std::vector<std::string>& ids, const std::string& buyer) {
+  for (size_t i = 0; i < ids.size(); i += 500)
+    Must(server.api().Call("PATCH", fmt::format("/v1/merchants/{}/orders/{}", merchants[i], ids[i]),
+                           R"({"status":"closed"})"));
+  const Stopwatch watch;
+  const Answer erased =
+      Must(server.api().Post("/v1/admin/erase", fmt::format(R"({{"buyer":"{}"}})", buyer)));
+  fmt::print("erasing a buyer of {} orders: {:.1f} s\n", erased.At("orders"), watch.seconds());
 }
 
 void TimeCalls(Server& server, std::string_view what, size_t orders_each,
@@ -122,8 +144,10 @@ void RunTenants(const Inputs& inputs) {
   server.Load(inputs.orders);
   const std::vector<std::string> merchants = ValuesOf(inputs.orders, "merchant_id");
   for (const char* format : {"ndjson", "csv"}) Export(server, format);
-  Partners(server, merchants, ValuesOf(inputs.orders, "order_id"));
+  const std::vector<std::string> ids = ValuesOf(inputs.orders, "order_id");
+  Partners(server, merchants, ids);
   Flood(server, merchants);
+  Erase(server, merchants, ids, ValuesOf({inputs.orders.front()}, "buyer_id").front());
 }
 
 }  // namespace ordex::bench
