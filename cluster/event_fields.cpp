@@ -22,9 +22,10 @@ absl::StatusOr<bool> CheckWithoutPersonal(const EventFields::Leaf& leaf, const M
   for (const std::string& personal : mapping.personal_fields) {
     if (CoversPath(personal, leaf.path))
       return value.size > 0 || (value.is_scalar() && !value.text.empty());
-    if (!value.is_array() && personal.starts_with(leaf.path) && personal[leaf.path.size()] == '.')
-      return Error(Fault::kForbidden,
-                   "it holds personal fields, so removing it needs the scope \"personal\"");
+    if (personal.starts_with(leaf.path) && personal[leaf.path.size()] == '.')
+      return Error(
+          Fault::kForbidden,
+          "it holds personal fields, so removing or replacing it needs the scope \"personal\"");
   }
   return true;
 }
@@ -64,6 +65,10 @@ absl::Status EventFields::Read(const Json& set, const WriteOp& op, const Mapping
       if (leaf.value->text == (leaf.path == mapping.id_field ? op.id : op.merchant)) continue;
       return AboutField(leaf.path, Error(Fault::kBadDocument, "an event cannot change it"));
     }
+    if (CoversPath(leaf.path, mapping.time_field) &&
+        leaf.path.find('*') == std::string_view::npos && !leaf.value->is_scalar())
+      return AboutField(mapping.time_field,
+                        Error(Fault::kBadDocument, "an event can only set it to a date"));
     const absl::StatusOr<bool> counts =
         policy.may_remove_personal ? true : CheckWithoutPersonal(leaf, mapping);
     RETURN_IF_ERROR(AboutField(leaf.path, counts.status()));

@@ -18,7 +18,7 @@ class EventFields {
  public:
   struct Leaf {
     std::string_view path;
-    const Json* value;
+    const Json* value = nullptr;
   };
 
   // Leaves out the order's ids, and any blanking of a personal field that the policy forbids.

@@ -32,7 +32,7 @@ class UpdateBuffer {
 
  private:
   struct Waiter {
-    const WriteRequest* request;
+    const WriteRequest* request = nullptr;
     Promise<Results> promise;
   };
   // Requests are alike if they have the same shard, index, plan, tenant and policy.

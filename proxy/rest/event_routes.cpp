@@ -41,6 +41,7 @@ Reply PostEvents(const Call& call) {
   if (is_async && !writes.ops.empty()) {
     co_await ResumeOn(call.services.workers);
     std::vector<EventSpool::Event> events;
+    events.reserve(writes.ops.size());
     for (size_t i = 0; i < writes.ops.size(); ++i)
       events.push_back({&writes.ops[i], good_lines[i].second});
     CO_RETURN_IF_ERROR(call.services.spool.Add(events, call.caller.write_policy()));

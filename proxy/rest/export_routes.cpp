@@ -63,7 +63,7 @@ absl::StatusOr<OrderList> ParseExport(const Call& call, const IndexView& index) 
       return AboutField(name, BadArgument("it must be either ndjson or csv"));
     }
   }
-  return ParseOrderList(index, parameters);
+  return ParseOrderList(index, parameters, Undated::kIncluded);
 }
 
 Reply Export(const Call& call) {

@@ -1,6 +1,7 @@
 #include "proxy/rest/order_csv.h"
 
 #include <algorithm>
+#include <array>
 
 namespace ordex {
 namespace {
@@ -9,13 +10,36 @@ namespace {
 constexpr size_t kExactDigits = 15;
 constexpr size_t kShownDigits = 11;
 
-// Whether a spreadsheet would make a number or a date of it, and so change it: 0012, 1E5, 3-4.
+constexpr std::array<std::string_view, 12> kMonths = {"jan", "feb", "mar", "apr", "may", "jun",
+                                                      "jul", "aug", "sep", "oct", "nov", "dec"};
+// Spreadsheets in East Asian settings take the full-width signs too.
+constexpr std::array<std::string_view, 8> kFormulaSigns = {"=",  "+",  "-",  "@",
+                                                           "＝", "＋", "－", "＠"};
+
+// Whether a spreadsheet would make a number, a date or a truth value of it, and so change it: 0012,
+// 1E5, 3-4, 50%, (12), MAR1, TRUE.
 bool WouldBeConverted(std::string_view text) {
-  if (text.empty() || !IsDigit(text[0]) ||
-      text.find_first_not_of("0123456789.,-/:eE") != std::string_view::npos)
+  if (text.empty() || !IsDigit(text.back())) {
+    if (EqualsIgnoringCase(text, "true") || EqualsIgnoringCase(text, "false")) return true;
+  } else if (text.size() > 3 &&
+             text.find_first_not_of("0123456789 -/", 3) == std::string_view::npos &&
+             std::ranges::any_of(kMonths, [text](std::string_view month) {
+               return EqualsIgnoringCase(text.substr(0, 3), month);
+             })) {
+    return true;
+  }
+  if (text.empty() || (!IsDigit(text[0]) && text[0] != '(' && text[0] != '$' && text[0] != '.') ||
+      text.find_first_not_of("0123456789.,-/:eE %()$") != std::string_view::npos)
     return false;
   return !std::ranges::all_of(text, IsDigit) || text.size() > kShownDigits ||
          (text.size() > 1 && text[0] == '0');
+}
+
+bool IsLikeFormula(std::string_view text) {
+  return text.find_first_of("\t\r\n") == 0 ||
+         std::ranges::any_of(kFormulaSigns, [start = Trim(text)](std::string_view sign) {
+           return start.starts_with(sign);
+         });
 }
 
 // An apostrophe keeps a formula from running, and a tab, which does not show, keeps digits as text.
@@ -24,8 +48,7 @@ void WriteCell(std::string_view text, bool is_number, std::string& out) {
   if (is_number ? text.size() > kExactDigits && text.find('.') == std::string_view::npos
                 : WouldBeConverted(text)) {
     guard = "\t";
-  } else if (!is_number &&
-             (text.find_first_of("\t\r\n") == 0 || Trim(text).find_first_of("=+-@") == 0)) {
+  } else if (!is_number && IsLikeFormula(text)) {
     guard = "'";
   }
   // Quoting a semicolon too keeps the cell whole where that is the separator.
@@ -78,29 +101,38 @@ void OrderCsv::WriteHeader(std::string& out) const {
 }
 
 // Only scalars fill cells, so a column never shows what is below it, which may be personal.
-void OrderCsv::Fill(const Json& value) {
+void OrderCsv::Fill(const Json& value, std::optional<size_t> place) {
   const size_t size = path_.size();
+  size_t element = 0;
   for (const Json& child : value) {
     if (value.is_object()) path_.append(size == 0 ? "" : ".").append(child.key);
-    Fill(child);
+    Fill(child, value.is_array() && !place ? element++ : place);
     path_.resize(size);
   }
   const auto position = value.is_scalar() ? positions_.find(path_) : positions_.end();
   if (position == positions_.end()) return;
   Cell& cell = cells_[position->second];
-  cell.is_number = cell.count == 0 && value.type == JsonType::kNumber;
-  cell.text.append(cell.count++ == 0 ? "" : " | ").append(value.text);
+  if (cell.has_value && place.value_or(0) <= cell.place) cell.text += ", ";
+  for (; cell.place < place.value_or(0); ++cell.place) cell.text += " | ";
+  cell.is_number = cell.text.empty() && !value.is_string();
+  cell.has_value = true;
+  if (!place || value.text.find('|') == std::string_view::npos) {
+    cell.text += value.text;
+    return;
+  }
+  for (const char c : value.text) cell.text.append(c == '|' ? 1 : 0, '\\').push_back(c);
 }
 
 void OrderCsv::WriteRow(std::string_view source, std::string& out) {
   const absl::StatusOr<const Json*> order = json_.ParseObject(source);
   Require(order.ok(), "a stored source is a JSON object");
-  Fill(**order);
+  Fill(**order, std::nullopt);
   for (Cell& cell : cells_) {
     if (&cell != cells_.data()) out += ',';
     WriteCell(cell.text, cell.is_number, out);
     cell.text.clear();
-    cell.count = 0;
+    cell.place = 0;
+    cell.has_value = false;
   }
   out += "\r\n";
 }

@@ -21,12 +21,14 @@ class OrderCsv {
  private:
   struct Cell {
     std::string text;
-    size_t count = 0;
+    size_t place = 0;  // Of its last value in a list.
+    bool has_value = false;
     bool is_number = false;
   };
 
   void AddColumn(const std::string& path);
-  void Fill(const Json& value);
+  // `place` is that in the outermost list around the value, so that the columns of items line up.
+  void Fill(const Json& value, std::optional<size_t> place);
 
   std::vector<std::string> columns_;
   StringMap<size_t> positions_;

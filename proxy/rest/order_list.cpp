@@ -38,8 +38,8 @@ absl::StatusOr<Parameters> Collect(std::span<const std::pair<std::string, std::s
 
 class ListParser {
  public:
-  ListParser(const IndexView& index, Parameters parameters)
-      : index_(index), parameters_(std::move(parameters)) {}
+  ListParser(const IndexView& index, Parameters parameters, Undated undated)
+      : index_(index), parameters_(std::move(parameters)), undated_(undated) {}
 
   absl::StatusOr<OrderList> Parse() {
     RETURN_IF_ERROR(AboutField("counts", ReadCounts()));
@@ -80,8 +80,9 @@ class ListParser {
     if (const std::string* name = Find("tz"))
       zone = ParseTimeZone(name->starts_with(' ') ? '+' + name->substr(1) : *name);
     RETURN_IF_ERROR(AboutField("tz", zone.status()));
-    // An order stays out of the list until its time has arrived.
-    std::vector<Query> filters = {{NumberRangeQuery{index_.schema().time_column()}}};
+    std::vector<Query> filters;
+    if (undated_ == Undated::kLeftOut)
+      filters.push_back({NumberRangeQuery{index_.schema().time_column()}});
     const std::string* counted = Find("counts");
     for (const auto& [name, value] : parameters_) {
       if (!IsListFilter(name)) continue;
@@ -169,6 +170,7 @@ class ListParser {
 
   const IndexView& index_;
   Parameters parameters_;
+  Undated undated_;
   OrderList list_;
 };
 
@@ -184,9 +186,10 @@ std::string MakeCursor(const OrderList& list, const SortValues& last) {
 }  // namespace
 
 absl::StatusOr<OrderList> ParseOrderList(
-    const IndexView& index, std::span<const std::pair<std::string, std::string>> parameters) {
+    const IndexView& index, std::span<const std::pair<std::string, std::string>> parameters,
+    Undated undated) {
   ASSIGN_OR_RETURN(Parameters collected, Collect(parameters));
-  return ListParser(index, std::move(collected)).Parse();
+  return ListParser(index, std::move(collected), undated).Parse();
 }
 
 void WriteOrderList(const OrderList& list, const OrderPage& page, JsonWriter& out) {

@@ -246,7 +246,18 @@ TEST_F(EventsTest, AKeyWithoutTheScopeSetsPersonalFieldsButNeverRemovesThem) {
                                Event("s", 1, R"({"receiver":{"name":"N"}})"));
   EXPECT_THAT(clerk.Post("/v1/events", Event("s", 3, R"({"receiver":null})")).At("rejected.error"),
               HasSubstr("personal"));
+  EXPECT_THAT(clerk.Post("/v1/events", Event("s", 3, R"({"receiver":[]})")).At("rejected.error"),
+              HasSubstr("personal"));
   EXPECT_EQ(Read().At("receiver"), R"({"city":"X","name":"N"})");
+}
+
+TEST_F(EventsTest, AnOrderIsExportedBeforeItsCreationTimeArrivesAndNeverLosesThat) {
+  Send(Event("s", 1, R"({"status":"paid"})"));
+  EXPECT_EQ(api().Get("/v1/export?fields=status").body(), "{\"status\":\"paid\"}\n");
+  Send(Event("s", 2, R"({"created_at":"2026-01-01"})"));
+  for (const char* set : {R"({"created_at":null})", R"({"created_at":[]})"})
+    EXPECT_EQ(api().Post("/v1/events", Event("s", 3, set)).At("rejected.field"), "created_at");
+  EXPECT_EQ(api().Get("/v1/orders").At("total"), "1");
 }
 
 }  // namespace

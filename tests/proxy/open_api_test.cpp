@@ -70,6 +70,20 @@ TEST_F(OpenApiTest, AChangeThatWasStagedBehindAConsumersBackStillArrivesAndAMove
   latecomer.ExpectToCatchUp(api());
 }
 
+TEST_F(OpenApiTest, CsvKeepsTheColumnsOfItemsInLineAndCodesAsText) {
+  api().Import(Order(
+      "c", "1", 1,
+      R"-("status":"MAR1","channel":"50%","carrier":"(12)","currency":"TRUE","order_type":"＝1",)-"
+      R"("items":[{"title":"a","price":1},{"title":"b | c","quantity":2},{"price":3,"quantity":[4,5]}])"));
+  EXPECT_THAT(api()
+                  .Get("/v1/merchants/c/"
+                       "export?format=csv&fields=status,channel,carrier,currency,order_type,items."
+                       "title,items.price,items.quantity")
+                  .body(),
+              testing::EndsWith("\n\"\tMAR1\",\"\t50%\",\"\t(12)\",\"\tTRUE\",\"'＝1\",a | b \\| "
+                                "c,1 |  | 3,\" | 2 | 4, 5\"\r\n"));
+}
+
 TEST_F(OpenApiTest, CsvOpensInASpreadsheetWithItsTextStillText) {
   api().Import(Order(
       "c", "1234567890123456789", 1,

@@ -32,6 +32,7 @@ const Json& OpenApi::Operation(std::string_view method, std::string_view pattern
 }
 
 const Json& OpenApi::Resolve(const Json& json) const {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it lives in the document.
   if (json["$ref"].is_null()) return json;
   const std::vector<std::string_view> steps = Split(json["$ref"].text, '/');
   const Json& found = document_[steps[1]][steps[2]][steps[3]];
