@@ -35,6 +35,9 @@ enum class Fault : uint8_t {
   kNotReady,        // This node cannot serve that shard now. This attempt changed nothing.
   kUnknownOutcome,  // A write may or may not have been applied.
   kDamaged,
+  kStrictMapping,
+  kNoContext,  // A scroll or a point in time has ended.
+  kNoAlias,
   kTimedOut,
   kNoSpace,  // A disk is too full for what was asked.
 };

@@ -88,6 +88,7 @@ class HitReader {
 
 struct ShardHits {
   uint64_t total = 0;
+  float max_score = 0;
   std::vector<SortValues> hits;
   std::vector<Aggregate> aggregates;
   std::unique_ptr<HitReader> reader;

@@ -38,6 +38,12 @@ inline constexpr ColumnRef kMoveColumn{7, ValueKind::kInteger};  // The move tha
 inline constexpr ColumnRef kAbsentColumn{15, ValueKind::kInteger};
 inline constexpr uint32_t kFirstFieldColumn = 16;
 
+// Fields take every other column. The one after it says which item each value belongs to, if the
+// field is inside a nested one.
+[[nodiscard]] constexpr ColumnRef OwnersOf(ColumnRef column) {
+  return {column.id + 1, ValueKind::kInteger};
+}
+
 inline constexpr int64_t kLowest = std::numeric_limits<int64_t>::min();
 inline constexpr int64_t kHighest = std::numeric_limits<int64_t>::max();
 

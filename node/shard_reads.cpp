@@ -148,6 +148,7 @@ Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRe
   }
   SearchResult result = search.Finish();
   found.total = result.total;
+  found.max_score = result.max_score;
   found.aggregates = std::move(result.aggregates);
   std::vector<RowRef> rows;
   rows.reserve(result.hits.size());

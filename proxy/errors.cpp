@@ -35,6 +35,9 @@ Shape ShapeOf(Fault fault) {
     // Not 502 to 504, which the official clients repeat by themselves, even for writes.
     case Fault::kUnknownOutcome: return {500, "unknown_outcome_exception"};
     case Fault::kDamaged: return {500, "corrupt_index_exception"};
+    case Fault::kStrictMapping: return {400, "strict_dynamic_mapping_exception"};
+    case Fault::kNoContext: return {404, "search_context_missing_exception"};
+    case Fault::kNoAlias: return {404, "aliases_not_found_exception"};
     case Fault::kTimedOut: return {504, "timeout_exception"};
     case Fault::kNoSpace: return {507, "cluster_block_exception"};
     case Fault::kInternal: break;

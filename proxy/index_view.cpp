@@ -42,7 +42,30 @@ absl::StatusOr<const Field*> IndexView::FindField(std::string_view path) const {
   const Field* field = schema().Find(path);
   if (field == nullptr || field->type == FieldType::kObject) return nullptr;
   if (field->is_personal) RETURN_IF_ERROR(AboutField(path, caller_.CheckScope(Scope::kPersonal)));
+  if (field->type == FieldType::kOpaque)
+    return AboutField(path, BadArgument("a field of the type [{}] is stored and returned, but "
+                                        "cannot be searched, sorted or aggregated",
+                                        field->type_name));
   return field;
+}
+
+absl::StatusOr<std::vector<const Field*>> IndexView::FindFields(std::string_view pattern) const {
+  std::vector<const Field*> fields;
+  if (pattern.find('*') == std::string_view::npos) {
+    ASSIGN_OR_RETURN(const Field* field, FindField(pattern));
+    if (field != nullptr) fields.push_back(field);
+    return fields;
+  }
+  ASSIGN_OR_RETURN(const auto wildcard,
+                   TermPattern::Compile(TermPattern::Kind::kWildcard, pattern));
+  for (const Field& field : schema().fields()) {
+    const bool has_values = field.type != FieldType::kObject && field.type != FieldType::kOpaque &&
+                            field.type != FieldType::kFolded;
+    if (has_values && field.column.id >= kFirstFieldColumn &&
+        (!field.is_personal || caller_.Has(Scope::kPersonal)) && wildcard->Matches(field.path))
+      fields.push_back(&field);
+  }
+  return fields;
 }
 
 absl::StatusOr<const Field*> IndexView::RequireField(std::string_view path) const {
@@ -51,14 +74,18 @@ absl::StatusOr<const Field*> IndexView::RequireField(std::string_view path) cons
   return field;
 }
 
-absl::StatusOr<Query> IndexView::QueryExists(std::string_view path) const {
+absl::StatusOr<Query> IndexView::QueryExists(std::string_view path,
+                                             std::optional<const Field*> rows) const {
   ASSIGN_OR_RETURN(const Field* leaf, FindField(path));
-  if (leaf != nullptr) return Query{ExistsQuery{leaf->column}};
+  if (leaf != nullptr)
+    return !rows || leaf->nested_in == *rows ? Query{ExistsQuery{leaf->column}} : MatchNone();
   std::vector<Query> inside;
   if (const Field* object = schema().Find(path)) {
     for (const auto& [name, member] : object->members) {
-      if (member->is_personal && !caller_.Has(Scope::kPersonal)) continue;
-      ASSIGN_OR_RETURN(inside.emplace_back(), QueryExists(member->path));
+      if (member->type == FieldType::kOpaque ||
+          (member->is_personal && !caller_.Has(Scope::kPersonal)))
+        continue;
+      ASSIGN_OR_RETURN(inside.emplace_back(), QueryExists(member->path, rows));
     }
   }
   return AnyOf(std::move(inside));

@@ -37,10 +37,16 @@ class IndexView {
   // Null if no field with values has that path. Fails for a personal field that is not the
   // caller's to see.
   [[nodiscard]] absl::StatusOr<const Field*> FindField(std::string_view path) const;
-  // The same, but there has to be one.
+  // The same for a name in which * stands for any text. That passes over the fields that cannot be
+  // searched, and those that are not the caller's to see.
+  [[nodiscard]] absl::StatusOr<std::vector<const Field*>> FindFields(
+      std::string_view pattern) const;
+  // As FindField(), but there has to be one.
   [[nodiscard]] absl::StatusOr<const Field*> RequireField(std::string_view path) const;
-  // Has a value at `path`; for an object, in any field inside that the caller may see.
-  [[nodiscard]] absl::StatusOr<Query> QueryExists(std::string_view path) const;
+  // Has a value at `path`; for an object, in any field inside that the caller may see. With `rows`,
+  // only fields of that nested field's items count, or if it is null those of the order itself.
+  [[nodiscard]] absl::StatusOr<Query> QueryExists(
+      std::string_view path, std::optional<const Field*> rows = std::nullopt) const;
   // Refuses what cannot be sorted or grouped by.
   [[nodiscard]] static absl::Status CheckWholeValues(const Field& field);
 

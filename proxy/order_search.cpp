@@ -14,22 +14,6 @@ namespace {
 // Merging more hits or buckets than this is moved off the event loop.
 constexpr size_t kMaxItemsOnEventLoop = 2000;
 
-absl::Status Confine(const IndexView& index, SearchRequest& request) {
-  const size_t clauses =
-      CountClauses(request.query) + (request.post_filter ? CountClauses(*request.post_filter) : 0);
-  if (clauses > kMaxClauses)
-    return BadArgument("the query has {} clauses; the most allowed is {}", clauses, kMaxClauses);
-  if (!index.schema().is_order_index()) return absl::OkStatus();
-  if (request.merchants) {
-    for (const std::string& merchant : *request.merchants)
-      RETURN_IF_ERROR(index.caller().CheckMerchant(merchant));
-  } else {
-    request.merchants = index.caller().merchants();
-  }
-  request.merchants = NarrowMerchants(request.query, std::move(request.merchants));
-  return absl::OkStatus();
-}
-
 bool ReachesCold(const IndexView& index, const Query& query) {
   const std::optional<int64_t> bound = index.entry().archived_before;
   return bound && std::ranges::none_of(Conjuncts(query), [&](const Query* clause) {
@@ -65,12 +49,29 @@ absl::Status AddUp(const std::vector<Aggregation>& aggregations, std::vector<Sha
                                    : std::move(shards[0].aggregates);
   for (size_t i = 0; i < shards.size(); ++i) {
     page.total += shards[i].total;
+    page.max_score = std::max(page.max_score, shards[i].max_score);
     if (i > 0) MergeAggregates(aggregations, std::move(shards[i].aggregates), page.aggregates);
   }
   return FinishAggregates(aggregations, page.aggregates);
 }
 
 }  // namespace
+
+absl::Status Confine(const IndexView& index, SearchRequest& request) {
+  const size_t clauses =
+      CountClauses(request.query) + (request.post_filter ? CountClauses(*request.post_filter) : 0);
+  if (clauses > kMaxClauses)
+    return BadArgument("the query has {} clauses; the most allowed is {}", clauses, kMaxClauses);
+  if (!index.schema().is_order_index()) return absl::OkStatus();
+  if (request.merchants) {
+    for (const std::string& merchant : *request.merchants)
+      RETURN_IF_ERROR(index.caller().CheckMerchant(merchant));
+  } else {
+    request.merchants = index.caller().merchants();
+  }
+  request.merchants = NarrowMerchants(request.query, std::move(request.merchants));
+  return absl::OkStatus();
+}
 
 size_t OrderPage::source_bytes() const {
   size_t bytes = 0;

@@ -21,6 +21,7 @@ struct OrderSearch {
 
 struct OrderPage {
   uint64_t total = 0;
+  float max_score = 0;
   std::vector<StoredOrder> orders;
   std::vector<SortValues> sort_values;  // Of each order.
   bool has_more = false;
@@ -33,6 +34,9 @@ struct OrderPage {
 // Appends the keys that make any sort total: the id and then the merchant, in the direction of
 // the last key. No sort at all means newest first, or by id in a plain index.
 void CompleteSort(const Schema& schema, std::vector<SortKey>& sort);
+
+// Narrows `request.merchants` to the caller's, and to those that its query names.
+[[nodiscard]] absl::Status Confine(const IndexView& index, SearchRequest& request);
 
 // Confines the search to the caller's merchants, runs it on the shards that can hold their orders,
 // and reads the orders of the page alone. It completes `search.request` on the way.

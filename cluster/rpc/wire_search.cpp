@@ -68,7 +68,12 @@ struct QueryWriter {
   }
   void operator()(const ExistsQuery& query) const { Leaf(wire::Query::EXISTS, query.column, {}); }
   void operator()(const PhraseQuery& query) const {
-    Leaf(wire::Query::PHRASE, query.column, query.tokens);
+    Leaf(wire::Query::PHRASE, query.column, query.tokens,
+         {{query.slop, query.ends_in_prefix ? 1 : 0}});
+  }
+  void operator()(const NestedQuery& query) const {
+    Leaf(wire::Query::NESTED, query.column, {});
+    std::visit(QueryWriter{*out.add_must()}, query.inside[0].node);
   }
   void operator()(const PatternQuery& query) const {
     Leaf(wire::Query::PATTERN, query.column, {&query.pattern->text(), 1});
@@ -87,7 +92,14 @@ absl::StatusOr<Query> FromWire(const wire::Query& in) {
     case wire::Query::TERM_RANGE: return Query{TermRangeQuery{column, terms.at(0), terms.at(1)}};
     case wire::Query::TERMS: return Query{TermsQuery{column, std::move(terms)}};
     case wire::Query::EXISTS: return Query{ExistsQuery{column}};
-    case wire::Query::PHRASE: return Query{PhraseQuery{column, std::move(terms)}};
+    case wire::Query::PHRASE:
+      return Query{PhraseQuery{column, std::move(terms), static_cast<uint32_t>(in.numbers().at(0)),
+                               in.numbers().at(1) != 0}};
+    case wire::Query::NESTED: {
+      NestedQuery nested{column};
+      ASSIGN_OR_RETURN(nested.inside.emplace_back(), FromWire(in.must().at(0)));
+      return Query{std::move(nested)};
+    }
     case wire::Query::PATTERN: {
       ASSIGN_OR_RETURN(
           auto pattern,
@@ -108,6 +120,53 @@ absl::StatusOr<Query> FromWire(const wire::Query& in) {
   return Query{std::move(query)};
 }
 
+void ToWire(const std::vector<SortKey>& keys, Repeated<wire::SortKey>& list) {
+  for (const SortKey& key : keys) {
+    wire::SortKey& out = *list.Add();
+    ToWire(key.column, *out.mutable_column());
+    out.set_type(static_cast<uint32_t>(key.type));
+    out.set_descending(key.descending);
+    out.set_by_largest(key.by_largest);
+    out.set_missing_first(key.missing_first);
+    out.set_mode(static_cast<uint32_t>(key.mode));
+    if (key.missing.index() != 0) ToWire(key.missing, *out.mutable_missing());
+  }
+}
+
+std::vector<SortKey> FromWire(const Repeated<wire::SortKey>& list) {
+  std::vector<SortKey> keys;
+  for (const wire::SortKey& in : list) {
+    keys.push_back({FromWire(in.column()), static_cast<FieldType>(in.type()), in.descending(),
+                    in.by_largest(), in.missing_first(), static_cast<SortKey::Mode>(in.mode()),
+                    FromWire(in.missing())});
+  }
+  return keys;
+}
+
+void ToWire(const Scoring& scoring, wire::Scoring& out) {
+  out.set_kind(static_cast<uint32_t>(scoring.kind));
+  out.set_weight(scoring.weight);
+  std::visit(QueryWriter{*out.mutable_condition()}, scoring.condition.node);
+  for (const Scoring& part : scoring.parts) ToWire(part, *out.add_parts());
+  QueryWriter{*out.mutable_phrase()}(scoring.phrase);
+  out.set_average_length(scoring.average_length);
+  out.set_mode(static_cast<uint32_t>(scoring.mode));
+}
+
+absl::StatusOr<Scoring> FromWire(const wire::Scoring& in) {
+  Scoring scoring{.kind = static_cast<Scoring::Kind>(in.kind()),
+                  .weight = in.weight(),
+                  .average_length = in.average_length(),
+                  .mode = static_cast<Scoring::Mode>(in.mode())};
+  ASSIGN_OR_RETURN(scoring.condition, FromWire(in.condition()));
+  ASSIGN_OR_RETURN(const Query phrase, FromWire(in.phrase()));
+  scoring.phrase = *phrase.As<PhraseQuery>();
+  for (const wire::Scoring& part : in.parts()) {
+    ASSIGN_OR_RETURN(scoring.parts.emplace_back(), FromWire(part));
+  }
+  return scoring;
+}
+
 void ToWire(const std::vector<Aggregation>& aggregations, Repeated<wire::Aggregation>& list) {
   for (const Aggregation& aggregation : aggregations) {
     wire::Aggregation& out = *list.Add();
@@ -118,6 +177,19 @@ void ToWire(const std::vector<Aggregation>& aggregations, Repeated<wire::Aggrega
     out.set_fixed_millis(aggregation.rounding.fixed_millis);
     out.set_zone(aggregation.rounding.zone.name());
     ToWire(aggregation.children, *out.mutable_children());
+    out.set_keeps_missing(aggregation.keeps_missing);
+    out.set_shift(aggregation.shift);
+    out.set_interval(aggregation.interval);
+    out.set_offset(aggregation.offset);
+    for (const Query& filter : aggregation.filters)
+      std::visit(QueryWriter{*out.add_filters()}, filter.node);
+    out.set_ascents(aggregation.ascents);
+    for (const ColumnRef nested : aggregation.descents) ToWire(nested, *out.add_descents());
+    ToWire(aggregation.sort, *out.mutable_sort());
+    out.set_size(aggregation.size);
+    out.set_is_paged(aggregation.is_paged);
+    out.set_descending(aggregation.is_paged && aggregation.order[0].descending);
+    if (aggregation.first_key) ToWire(*aggregation.first_key, *out.mutable_first_key());
   }
 }
 
@@ -128,7 +200,22 @@ absl::StatusOr<std::vector<Aggregation>> FromWire(const Repeated<wire::Aggregati
         .kind = static_cast<Aggregation::Kind>(in.kind()),
         .column = FromWire(in.column()),
         .missing = FromWire(in.missing()),
-        .rounding = {static_cast<DateRounding::Unit>(in.unit()), in.fixed_millis()}};
+        .keeps_missing = in.keeps_missing(),
+        .rounding = {static_cast<DateRounding::Unit>(in.unit()), in.fixed_millis()},
+        .shift = in.shift(),
+        .interval = in.interval(),
+        .offset = in.offset(),
+        .ascents = in.ascents(),
+        .sort = FromWire(in.sort()),
+        .size = in.size(),
+        .is_paged = in.is_paged(),
+        .order = {{.descending = in.descending()}}};
+    if (in.has_first_key()) aggregation.first_key = FromWire(in.first_key());
+    for (const wire::Column& nested : in.descents())
+      aggregation.descents.push_back(FromWire(nested));
+    for (const wire::Query& filter : in.filters()) {
+      ASSIGN_OR_RETURN(aggregation.filters.emplace_back(), FromWire(filter));
+    }
     if (!absl::LoadTimeZone(in.zone(), &aggregation.rounding.zone))
       return BadArgument("a node lacks the time zone {}", in.zone());
     ASSIGN_OR_RETURN(aggregation.children, FromWire(in.children()));
@@ -152,6 +239,7 @@ void ToWire(const std::vector<Aggregate>& aggregates, Repeated<wire::Aggregate>&
     out.set_value_count(aggregate.value_count);
     out.set_min(aggregate.min);
     out.set_max(aggregate.max);
+    for (const SortValues& hit : aggregate.hits) ToWire(hit, *out.add_hits());
     for (const Bucket& bucket : aggregate.buckets) {
       wire::Aggregate::Bucket& added = *out.add_buckets();
       ToWire(bucket.key, *added.mutable_key());
@@ -170,6 +258,7 @@ std::vector<Aggregate> FromWire(const Repeated<wire::Aggregate>& list) {
                         .max = in.max()};
     for (const long double part : in.float_sum())
       aggregate.float_sum += std::ldexp(part, in.exponent());
+    for (const wire::Values& hit : in.hits()) aggregate.hits.push_back(FromWire(hit));
     for (const wire::Aggregate::Bucket& bucket : in.buckets()) {
       aggregate.positions[FromWire(bucket.key())] = static_cast<uint32_t>(aggregate.buckets.size());
       aggregate.buckets.push_back(
@@ -190,13 +279,9 @@ void ToWire(const SearchRequest& request, wire::SearchRequest& out) {
   if (request.post_filter)
     std::visit(QueryWriter{*out.mutable_post_filter()}, request.post_filter->node);
   ToWire(request.aggregations, *out.mutable_aggregations());
-  for (const SortKey& key : request.sort) {
-    wire::SortKey& added = *out.add_sort();
-    ToWire(key.column, *added.mutable_column());
-    added.set_descending(key.descending);
-    added.set_by_largest(key.by_largest);
-    added.set_missing_first(key.missing_first);
-  }
+  ToWire(request.sort, *out.mutable_sort());
+  if (request.scoring) ToWire(*request.scoring, *out.mutable_scoring());
+  if (request.collapse) ToWire(*request.collapse, *out.mutable_collapse());
   ToWire(request.after, *out.mutable_after());
   out.set_limit(request.limit);
 }
@@ -209,23 +294,24 @@ absl::StatusOr<SearchRequest> FromWire(const wire::SearchRequest& in) {
     ASSIGN_OR_RETURN(request.post_filter, FromWire(in.post_filter()));
   }
   ASSIGN_OR_RETURN(request.aggregations, FromWire(in.aggregations()));
-  for (const wire::SortKey& key : in.sort()) {
-    request.sort.push_back({.column = FromWire(key.column()),
-                            .descending = key.descending(),
-                            .by_largest = key.by_largest(),
-                            .missing_first = key.missing_first()});
+  request.sort = FromWire(in.sort());
+  if (in.has_collapse()) request.collapse = FromWire(in.collapse());
+  if (in.has_scoring()) {
+    ASSIGN_OR_RETURN(request.scoring, FromWire(in.scoring()));
   }
   return request;
 }
 
 void ToWire(const ShardHits& hits, wire::SearchReply& out) {
   out.set_total(hits.total);
+  out.set_max_score(hits.max_score);
   for (const SortValues& values : hits.hits) ToWire(values, *out.add_hits());
   ToWire(hits.aggregates, *out.mutable_aggregates());
 }
 
 ShardHits FromWire(const wire::SearchReply& in) {
-  ShardHits hits{.total = in.total(), .aggregates = FromWire(in.aggregates())};
+  ShardHits hits{
+      .total = in.total(), .max_score = in.max_score(), .aggregates = FromWire(in.aggregates())};
   hits.hits.reserve(in.hits_size());
   for (const wire::Values& values : in.hits()) hits.hits.push_back(FromWire(values));
   return hits;

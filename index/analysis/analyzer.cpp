@@ -1,108 +1,112 @@
 #include "index/analysis/analyzer.h"
 
-#include <LuceneHeaders.h>
-#include <PositionIncrementAttribute.h>
-#include <TermAttribute.h>
-
-#include <array>
-
+#include "base/json_read.h"
 #include "base/text.h"
-#include "base/utf8.h"
+#include "index/analysis/analysis_parts.h"
+#include "index/analysis/lucene_parts.h"
 #include "index/analysis/standard_tokenizer.h"
 
 namespace ordex {
 namespace {
 
-// Lucene++'s own conversions go through UTF-16 pairs and fixed buffers.
-Lucene::String Widen(std::string_view text) {
-  Lucene::String wide;
-  for (size_t at = 0; at < text.size();) wide += static_cast<wchar_t>(NextCodePoint(text, at));
-  return wide;
-}
+constexpr size_t kMaxFilters = 20;
 
-void Emit(std::wstring_view wide, TokenSink sink) {
-  std::string token;
-  for (const wchar_t c : wide) AppendCodePoint(token, c);
-  sink(token);
-}
-
-// `Make` builds the Lucene++ analyzer. Each thread has its own, as they reuse their streams.
-template <auto Make>
-void RunLucene(std::string_view text, TokenSink sink) {
-  thread_local const Lucene::AnalyzerPtr analyzer = Make();
-  const Lucene::TokenStreamPtr stream =
-      analyzer->reusableTokenStream(L"", Lucene::newLucene<Lucene::StringReader>(Widen(text)));
-  const auto term = stream->addAttribute<Lucene::TermAttribute>();
-  const auto step = stream->addAttribute<Lucene::PositionIncrementAttribute>();
-  stream->reset();
-  while (stream->incrementToken()) {
-    for (int skipped = 1; skipped < step->getPositionIncrement(); ++skipped) sink(kRemovedWord);
-    Emit({term->termBufferArray(), static_cast<size_t>(term->termLength())}, sink);
+absl::Status AddFilters(const Json& names, const Json& settings, Analyzer& analyzer) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> list, ReadTexts(names));
+  if (list.size() > kMaxFilters)
+    return BadArgument("an analyzer takes at most {} filters", kMaxFilters);
+  for (const std::string& name : list) {
+    ASSIGN_OR_RETURN(analyzer.filters.emplace_back(), MakeFilter({settings, "filter", name}));
   }
+  return absl::OkStatus();
 }
 
-template <typename Kind>
-Lucene::AnalyzerPtr Plain() {
-  return Lucene::newLucene<Kind>();
-}
-
-template <typename Kind>
-Lucene::AnalyzerPtr WithStopWords() {
-  return Lucene::newLucene<Kind>(Lucene::LuceneVersion::LUCENE_30);
-}
-
-// Takes words that are already split and in lower case.
-class EnglishFilters final : public Lucene::Analyzer {
- public:
-  Lucene::TokenStreamPtr tokenStream(const Lucene::String& /*field*/,
-                                     const Lucene::ReaderPtr& reader) override {
-    return Lucene::newLucene<Lucene::PorterStemFilter>(Lucene::newLucene<Lucene::StopFilter>(
-        true, Lucene::newLucene<Lucene::WhitespaceTokenizer>(reader), stop_words_));
-  }
-
- private:
-  Lucene::HashSet<Lucene::String> stop_words_ = Lucene::StopAnalyzer::ENGLISH_STOP_WORDS_SET();
-};
-
-// The standard tokens, without possessives and stop words, and stemmed.
-void English(std::string_view text, TokenSink sink) {
-  std::string words;
-  TokenizeStandard(text, [&words](std::string_view token) {
-    for (const std::string_view possessive : {"'s", "’s", "＇s"}) {
-      if (token.ends_with(possessive)) token.remove_suffix(possessive.size());
-    }
-    words.append(token).append(" ");
-  });
-  RunLucene<Plain<EnglishFilters>>(words, sink);
-}
-
-void Whole(std::string_view text, TokenSink sink) { sink(text); }
-
-struct Named {
-  std::string_view name;
+absl::StatusOr<Analyzer> Assemble(std::string_view tokenizer,
+                                  std::initializer_list<std::string_view> filters) {
   Analyzer analyzer;
-};
+  ASSIGN_OR_RETURN(analyzer.tokenizer, MakeTokenizer({Json(), "", tokenizer}));
+  for (const std::string_view name : filters) {
+    ASSIGN_OR_RETURN(analyzer.filters.emplace_back(), MakeFilter({Json(), "", name}));
+  }
+  return analyzer;
+}
 
-constexpr std::array kAnalyzers = {
-    Named{"standard", TokenizeStandard},
-    Named{"english", English},
-    Named{"classic", RunLucene<WithStopWords<Lucene::StandardAnalyzer>>},
-    Named{"stop", RunLucene<WithStopWords<Lucene::StopAnalyzer>>},
-    Named{"simple", RunLucene<Plain<Lucene::SimpleAnalyzer>>},
-    Named{"whitespace", RunLucene<Plain<Lucene::WhitespaceAnalyzer>>},
-    Named{"keyword", Whole},
-};
+absl::StatusOr<Analyzer> BuiltIn(std::string_view type) {
+  if (type == "standard" || type == "default")
+    return Analyzer{
+        [](std::string_view text, TokenSink sink) { TokenizeStandard(text, true, sink); },
+        {},
+        true};
+  if (type == "english")
+    return Assemble("standard", {"possessive_english", "lowercase", "stop", "porter_stem"});
+  if (type == "snowball")
+    return Assemble("standard", {"possessive_english", "lowercase", "stop", "snowball"});
+  if (type == "simple") return Assemble("letter", {"lowercase"});
+  if (type == "stop") return Assemble("letter", {"lowercase", "stop"});
+  if (type == "whitespace" || type == "keyword") return Assemble(type, {});
+  if (type == "pattern") return Assemble(type, {"lowercase"});
+  if (Tokenizer whole = LuceneAnalyzer(type)) return Analyzer{std::move(whole), {}, true};
+  if (TokenFilter stemmer = LuceneStemmer(type); stemmer.apply) {
+    ASSIGN_OR_RETURN(Analyzer analyzer, Assemble("standard", {"lowercase"}));
+    analyzer.filters.push_back(std::move(stemmer));
+    return analyzer;
+  }
+  return BadArgument("the analyzer {} is not supported", Quoted(type));
+}
 
 }  // namespace
 
-absl::StatusOr<Analyzer> FindAnalyzer(std::string_view name) {
-  if (name.empty()) return kAnalyzers[0].analyzer;
-  for (const Named& named : kAnalyzers) {
-    if (named.name == name) return named.analyzer;
+void Analyzer::Run(std::string_view text, TokenSink sink) const {
+  if (filters.empty()) return tokenizer(text, sink);
+  std::string token;
+  tokenizer(text, [&](std::string_view raw, std::string_view origin) {
+    token.assign(raw);
+    for (auto filter = filters.begin(); filter != filters.end() && token != kRemovedWord; ++filter)
+      filter->apply(token);
+    sink(token, origin);
+  });
+}
+
+std::string Analyzer::Normalize(std::string_view text) const {
+  std::string normal(text);
+  if (tokenizer_lowers) LowerCase(normal);
+  for (const TokenFilter& filter : filters) {
+    if (filter.normalizes) filter.apply(normal);
   }
-  std::string names;
-  for (const Named& named : kAnalyzers) names.append(names.empty() ? "" : ", ").append(named.name);
-  return BadArgument("the analyzer {} is not supported; there are {}", Quoted(name), names);
+  return normal;
+}
+
+absl::StatusOr<Analyzer> FindAnalyzer(std::string_view name, const Json& settings) {
+  const PartSettings own(settings, "analyzer", name.empty() ? "default" : name);
+  if (!own["tokenizer"].is_null()) {
+    RETURN_IF_ERROR(own.Expect({"tokenizer", "filter"}));
+    Analyzer analyzer{.tokenizer_lowers = own["tokenizer"].text == "lowercase"};
+    ASSIGN_OR_RETURN(analyzer.tokenizer,
+                     MakeTokenizer({settings, "tokenizer", own["tokenizer"].text}));
+    RETURN_IF_ERROR(AddFilters(own["filter"], settings, analyzer));
+    return analyzer;
+  }
+  RETURN_IF_ERROR(own.type() == "standard" ? own.Expect({"stopwords"}) : own.Expect({}));
+  ASSIGN_OR_RETURN(Analyzer analyzer, BuiltIn(own.type()));
+  if (!own["stopwords"].is_null()) {
+    ASSIGN_OR_RETURN(analyzer.filters.emplace_back(), MakeStopFilter(own["stopwords"]));
+  }
+  return analyzer;
+}
+
+absl::StatusOr<Analyzer> FindNormalizer(std::string_view name, const Json& settings) {
+  const PartSettings own(settings, "normalizer", name);
+  if (!own.is_defined())
+    return name == "lowercase" ? Assemble("keyword", {name})
+                               : BadArgument("there is no normalizer {}", Quoted(name));
+  RETURN_IF_ERROR(own.Expect({"filter"}));
+  ASSIGN_OR_RETURN(Analyzer analyzer, Assemble("keyword", {}));
+  RETURN_IF_ERROR(AddFilters(own["filter"], settings, analyzer));
+  for (const TokenFilter& filter : analyzer.filters) {
+    if (!filter.normalizes)
+      return BadArgument("the normalizer {} has a filter that works on whole words", Quoted(name));
+  }
+  return analyzer;
 }
 
 }  // namespace ordex

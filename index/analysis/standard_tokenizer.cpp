@@ -93,9 +93,10 @@ struct Unit {
   int32_t last = 0;
 };
 
-class Tokenizer {
+class WordSplitter {
  public:
-  Tokenizer(std::string_view text, TokenSink sink) : text_(text), sink_(sink) {}
+  WordSplitter(std::string_view text, bool lowers, TokenSink sink)
+      : text_(text), lowers_(lowers), sink_(sink) {}
 
   void Run() {
     for (size_t at = 0; at < text_.size();) {
@@ -189,6 +190,7 @@ class Tokenizer {
 
   // Returns where it stopped, which is before `end` if the token was too long.
   size_t Emit(size_t at, size_t end) {
+    const size_t begin = at;
     token_.clear();
     for (int units = 0; at < end && units < kMaxTokenUnits; ++units) {
       const int32_t c = NextCodePoint(text_, at);
@@ -199,17 +201,21 @@ class Tokenizer {
       AppendCodePoint(token_, IsCommonHan(c) ? c : u_tolower(c));
       units += c > 0xFFFF ? 1 : 0;
     }
-    sink_(token_);
+    const std::string_view origin = text_.substr(begin, at - begin);
+    sink_(lowers_ ? token_ : origin, origin);
     return at;
   }
 
   std::string_view text_;
+  bool lowers_;
   TokenSink sink_;
   std::string token_;
 };
 
 }  // namespace
 
-void TokenizeStandard(std::string_view text, TokenSink sink) { Tokenizer(text, sink).Run(); }
+void TokenizeStandard(std::string_view text, bool lowers, TokenSink sink) {
+  WordSplitter(text, lowers, sink).Run();
+}
 
 }  // namespace ordex

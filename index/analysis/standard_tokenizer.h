@@ -6,12 +6,12 @@
 
 namespace ordex {
 
-// OpenSearch's `standard` analyzer: lower-cased words by the rules of UAX #29, without
+// OpenSearch's `standard` tokenizer: words by the rules of UAX #29, without
 // dictionaries. Each Han or Hiragana character and each emoji is a token, a run of Thai or a like
 // script is one token, and a word is cut after 255 UTF-16 units.
 //
 // ICU supplies the character properties. Its own word iterator is no use here, because it joins
 // Han and splits Thai by dictionary.
-void TokenizeStandard(std::string_view text, TokenSink sink);
+void TokenizeStandard(std::string_view text, bool lowers, TokenSink sink);
 
 }  // namespace ordex

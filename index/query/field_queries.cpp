@@ -15,19 +15,37 @@ struct Equals {
   __int128 high;
 };
 
-absl::StatusOr<Equals> ReadValue(FieldType type, std::string_view text, absl::TimeZone zone) {
-  if (type == FieldType::kDate) {
-    ASSIGN_OR_RETURN(const int64_t low, ParseDate(text, {zone, false}));
-    ASSIGN_OR_RETURN(const int64_t high, ParseDate(text, {zone, true}));
+absl::StatusOr<Equals> ReadValue(const Field& field, std::string_view text, absl::TimeZone zone,
+                                 const DateFormat& format) {
+  if (field.type == FieldType::kDate) {
+    ASSIGN_OR_RETURN(const int64_t low, format.Evaluate(text, zone, false));
+    ASSIGN_OR_RETURN(const int64_t high, format.Evaluate(text, zone, true));
     return Equals{low, high};
   }
-  if (type == FieldType::kBoolean || KindOf(type) == ValueKind::kFloat) {
-    ASSIGN_OR_RETURN(const int64_t value, ParseScalar(type, text));
+  if (field.type == FieldType::kBoolean || field.column.kind == ValueKind::kFloat) {
+    ASSIGN_OR_RETURN(const int64_t value, ParseValue(field, text));
     return Equals{value, value};
   }
   ASSIGN_OR_RETURN(long double value, ParseDecimal(text));
   value = std::clamp(value, -0x1p64L, 0x1p64L);
   return Equals{static_cast<__int128>(std::ceil(value)), static_cast<__int128>(std::floor(value))};
+}
+
+// A bound is not rounded to what the field can hold, as a value is.
+absl::StatusOr<Equals> ReadBound(const Field& field, std::string_view text, absl::TimeZone zone,
+                                 const DateFormat* format) {
+  if (field.type != FieldType::kHalfFloat && field.type != FieldType::kScaledFloat)
+    return ReadValue(field, text, zone, format != nullptr ? *format : field.date_format);
+  ASSIGN_OR_RETURN(
+      const int64_t value,
+      ParseScalar(field.type == FieldType::kHalfFloat ? FieldType::kFloat : FieldType::kDouble,
+                  text));
+  return Equals{value, value};
+}
+
+std::string Normalized(const Field& field, std::string_view text) {
+  return field.type == FieldType::kKeyword ? field.search_analyzer.Normalize(text)
+                                           : std::string(text);
 }
 
 Query NumberRange(ColumnRef column, __int128 low, __int128 high) {
@@ -58,12 +76,16 @@ absl::StatusOr<Query> QueryEquals(const Field& field, std::span<const std::strin
                        kMaxTermsInQuery);
   }
   if (HasTerms(field.column.kind)) {
-    return Query{TermsQuery{field.column, SortedSet<std::string>({values.begin(), values.end()})}};
+    std::vector<std::string> terms;
+    terms.reserve(values.size());
+    for (const std::string_view value : values) terms.push_back(Normalized(field, value));
+    return Query{TermsQuery{field.column, SortedSet(std::move(terms))}};
   }
   std::vector<int64_t> numbers;
   std::vector<Query> alternatives;
   for (const std::string_view text : values) {
-    ASSIGN_OR_RETURN(const Equals value, ReadValue(field.type, text, absl::UTCTimeZone()));
+    ASSIGN_OR_RETURN(const Equals value,
+                     ReadValue(field, text, absl::UTCTimeZone(), field.date_format));
     // A time in whole seconds stands for that second, and a day for that day.
     if (value.low < value.high)
       alternatives.push_back(NumberRange(field.column, value.low, value.high));
@@ -77,22 +99,25 @@ absl::StatusOr<Query> QueryEquals(const Field& field, std::span<const std::strin
 }
 
 absl::StatusOr<Query> QueryRange(const Field& field, std::optional<Bound> lower,
-                                 std::optional<Bound> upper, absl::TimeZone zone) {
+                                 std::optional<Bound> upper, absl::TimeZone zone,
+                                 const DateFormat* format) {
   if (HasTerms(field.column.kind)) {
     // Adding a zero byte gives the very next string.
     TermRangeQuery range{field.column, "", std::string(kAfterAllTerms)};
-    if (lower) range.begin.assign(lower->value).append(lower->inclusive ? 0 : 1, '\0');
-    if (upper) range.end.assign(upper->value).append(upper->inclusive ? 1 : 0, '\0');
+    if (lower)
+      range.begin.assign(Normalized(field, lower->value)).append(lower->inclusive ? 0 : 1, '\0');
+    if (upper)
+      range.end.assign(Normalized(field, upper->value)).append(upper->inclusive ? 1 : 0, '\0');
     return Query{std::move(range)};
   }
   __int128 low = kLowest;
   __int128 high = kHighest;
   if (lower) {
-    ASSIGN_OR_RETURN(const Equals value, ReadValue(field.type, lower->value, zone));
+    ASSIGN_OR_RETURN(const Equals value, ReadBound(field, lower->value, zone, format));
     low = lower->inclusive ? value.low : value.high + 1;
   }
   if (upper) {
-    ASSIGN_OR_RETURN(const Equals value, ReadValue(field.type, upper->value, zone));
+    ASSIGN_OR_RETURN(const Equals value, ReadBound(field, upper->value, zone, format));
     high = upper->inclusive ? value.high : value.low - 1;
   }
   return NumberRange(field.column, low, high);
@@ -100,20 +125,23 @@ absl::StatusOr<Query> QueryRange(const Field& field, std::optional<Bound> lower,
 
 absl::StatusOr<Query> QueryPrefix(const Field& field, std::string_view prefix) {
   RETURN_IF_ERROR(ExpectTerms(field));
-  return Query{TermRangeQuery{field.column, std::string(prefix),
-                              std::string(prefix).append(kAfterAllTerms)}};
+  return Query{TermRangeQuery{field.column, Normalized(field, prefix),
+                              Normalized(field, prefix).append(kAfterAllTerms)}};
 }
 
 absl::StatusOr<Query> QueryPattern(const Field& field, TermPattern::Kind kind,
                                    std::string_view text) {
   RETURN_IF_ERROR(ExpectTerms(field));
-  ASSIGN_OR_RETURN(auto pattern, TermPattern::Compile(kind, text));
+  ASSIGN_OR_RETURN(auto pattern, TermPattern::Compile(kind, kind == TermPattern::Kind::kFuzzy
+                                                                ? std::string(text)
+                                                                : Normalized(field, text)));
   return Query{PatternQuery{field.column, std::move(pattern)}};
 }
 
-absl::StatusOr<std::vector<std::string>> SearchTokens(const Field& field, std::string_view text) {
+absl::StatusOr<std::vector<std::string>> SearchTokens(const Analyzer& analyzer,
+                                                      std::string_view text) {
   std::vector<std::string> tokens;
-  field.search_analyzer(text, [&tokens](std::string_view token) {
+  analyzer.Run(text, [&tokens](std::string_view token, std::string_view) {
     if (tokens.size() <= kMaxClauses && (token != kRemovedWord || !tokens.empty()))
       tokens.emplace_back(token);
   });
@@ -121,26 +149,6 @@ absl::StatusOr<std::vector<std::string>> SearchTokens(const Field& field, std::s
     return BadArgument("the text has more than {} words", kMaxClauses);
   while (!tokens.empty() && tokens.back() == kRemovedWord) tokens.pop_back();
   return tokens;
-}
-
-absl::StatusOr<std::vector<Query>> QueryEachWord(const Field& field, std::string_view text) {
-  std::vector<Query> queries;
-  if (field.type != FieldType::kText) {
-    ASSIGN_OR_RETURN(queries.emplace_back(), QueryEquals(field, {&text, 1}));
-    return queries;
-  }
-  ASSIGN_OR_RETURN(std::vector<std::string> tokens, SearchTokens(field, text));
-  for (std::string& token : tokens) {
-    if (token != kRemovedWord) queries.push_back({TermsQuery{field.column, {std::move(token)}}});
-  }
-  return queries;
-}
-
-absl::StatusOr<Query> QueryPhrase(const Field& field, std::string_view text) {
-  if (field.type != FieldType::kText) return QueryEquals(field, {&text, 1});
-  ASSIGN_OR_RETURN(std::vector<std::string> tokens, SearchTokens(field, text));
-  if (tokens.size() <= 1) return Query{TermsQuery{field.column, std::move(tokens)}};
-  return Query{PhraseQuery{field.column, std::move(tokens)}};
 }
 
 }  // namespace ordex

@@ -26,23 +26,20 @@ struct Bound {
 };
 
 // As on Elasticsearch, a date without a time is taken whole: "at most" that day includes all of
-// it, and "after" that day starts the next. `zone` is for dates without an offset.
+// it, and "after" that day starts the next. `zone` is for dates without an offset, and
+// `format` replaces the field's own. A date may be date math.
 [[nodiscard]] absl::StatusOr<Query> QueryRange(const Field& field, std::optional<Bound> lower,
                                                std::optional<Bound> upper,
-                                               absl::TimeZone zone = absl::UTCTimeZone());
+                                               absl::TimeZone zone = absl::UTCTimeZone(),
+                                               const DateFormat* format = nullptr);
 
 [[nodiscard]] absl::StatusOr<Query> QueryPrefix(const Field& field, std::string_view prefix);
 [[nodiscard]] absl::StatusOr<Query> QueryPattern(const Field& field, TermPattern::Kind kind,
                                                  std::string_view text);
 
 // The tokens that a search for `text` looks for, without removed words at either end.
-// Requires: a text field.
-[[nodiscard]] absl::StatusOr<std::vector<std::string>> SearchTokens(const Field& field,
-                                                                    std::string_view text);
 
-// One query for each word of `text`. For a field that is not text, one for the whole of it.
-[[nodiscard]] absl::StatusOr<std::vector<Query>> QueryEachWord(const Field& field,
-                                                               std::string_view text);
-[[nodiscard]] absl::StatusOr<Query> QueryPhrase(const Field& field, std::string_view text);
+[[nodiscard]] absl::StatusOr<std::vector<std::string>> SearchTokens(const Analyzer& analyzer,
+                                                                    std::string_view text);
 
 }  // namespace ordex

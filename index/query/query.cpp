@@ -37,6 +37,7 @@ std::vector<const Query*> Conjuncts(const Query& query) {
 
 size_t CountClauses(const Query& query) {
   if (const auto* phrase = query.As<PhraseQuery>()) return phrase->tokens.size();
+  if (const auto* nested = query.As<NestedQuery>()) return CountClauses(nested->inside[0]);
   const auto* compound = query.As<BoolQuery>();
   if (compound == nullptr) return 1;
   size_t count = 0;

@@ -56,13 +56,21 @@ struct ExistsQuery {
 struct PhraseQuery {
   ColumnRef column;
   std::vector<std::string> tokens;
+  uint32_t slop = 0;  // How many moves the tokens may be from that.
+  bool ends_in_prefix = false;
+};
+
+// One item of the nested field matches all of `inside`.
+struct NestedQuery {
+  ColumnRef column;
+  std::vector<Query> inside;
 };
 
 // The one query tree that every API parses into. It names columns and holds values as they are
 // stored, so it means something only under the schema that it was built for.
 struct Query {
   std::variant<BoolQuery, NumberRangeQuery, NumbersQuery, TermRangeQuery, TermsQuery, PatternQuery,
-               ExistsQuery, PhraseQuery>
+               ExistsQuery, PhraseQuery, NestedQuery>
       node;
 
   template <typename Node>

@@ -14,7 +14,7 @@ int64_t SortKey::MissingNumber() const {
 }
 
 int CompareSortValues(const std::vector<SortKey>& keys, const SortValues& a, const SortValues& b) {
-  for (size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
+  for (size_t i = 0; i < std::min({a.size(), b.size(), keys.size()}); ++i) {
     if (a[i] == b[i]) continue;
     const bool a_missing = std::holds_alternative<std::monostate>(a[i]);
     if (a_missing || std::holds_alternative<std::monostate>(b[i]))

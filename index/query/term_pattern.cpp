@@ -4,8 +4,10 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/text.h"
+#include "base/utf8.h"
 #include "index/segment/dictionary.h"
 
 namespace ordex {
@@ -37,6 +39,10 @@ absl::StatusOr<std::shared_ptr<const TermPattern>> TermPattern::Compile(Kind kin
     for (const std::string_view word : Split(text, ' ')) {
       if (!word.empty()) pattern->pieces_.emplace_back(word);
     }
+  } else if (kind == Kind::kFuzzy) {
+    pattern->CompileFuzzy();
+  } else if (kind == Kind::kRegex || kind == Kind::kRegexAnyCase) {
+    RETURN_IF_ERROR(pattern->CompileRegex());
   } else {
     RETURN_IF_ERROR(pattern->CompileWildcard());
   }
@@ -66,10 +72,84 @@ absl::Status TermPattern::CompileWildcard() {
   return regex_->ok() ? absl::OkStatus() : BadArgument("the pattern is too complex");
 }
 
+absl::Status TermPattern::CompileRegex() {
+  const bool any_case = kind_ == Kind::kRegexAnyCase;
+  std::string regex = "(?s)";
+  bool is_quoted = false;
+  bool in_class = false;
+  for (size_t at = 0; at < text_.size(); ++at) {
+    const char c = text_[at];
+    if (c == '"' && !in_class) {
+      regex += (is_quoted = !is_quoted) ? "(" : ")";
+    } else if (c == '\\' && !is_quoted && at + 1 < text_.size()) {
+      const bool is_class = std::string_view("dDsSwW").find(text_[++at]) != std::string_view::npos;
+      regex +=
+          is_class ? text_.substr(at - 1, 2) : LiteralAsRegex(text_[at], any_case && !in_class);
+    } else if (in_class ||
+               (!is_quoted && std::string_view(".?+*|{}(),").find(c) != std::string_view::npos)) {
+      regex += c == '[' ? "\\[" : std::string(1, c);
+      in_class &= c != ']';
+    } else if (!is_quoted && std::string_view("#@&<~").find(c) != std::string_view::npos) {
+      return BadArgument(
+          "the operator {} is not supported; put a backslash before it to mean the character", c);
+    } else {
+      in_class = c == '[' && !is_quoted;
+      regex += in_class ? "[" : LiteralAsRegex(c, any_case);
+    }
+  }
+  regex_ = std::make_unique<RE2>(regex, RE2::Quiet);
+  return regex_->ok()
+             ? absl::OkStatus()
+             : BadArgument("{} is not a regular expression, or is too complex", Quoted(text_));
+}
+
+// The text is the number of edits, an s if two characters may swap, the prefix, a tab and the rest.
+void TermPattern::CompileFuzzy() {
+  const size_t tab = text_.find('\t', 2);
+  prefix_ = text_.substr(2, tab - 2);
+  for (size_t at = tab + 1; at < text_.size();)
+    wanted_ += static_cast<char32_t>(NextCodePoint(text_, at));
+}
+
+bool TermPattern::IsNear(std::string_view term) const {
+  const auto edits = static_cast<uint32_t>(text_[0] - '0');
+  if (!term.starts_with(prefix_)) return false;
+  // Three rows of the table of distances between the starts of the two words.
+  std::vector<uint32_t> row(wanted_.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<uint32_t> last = row;
+  std::vector<uint32_t> before = row;
+  char32_t previous = 0;
+  for (size_t at = prefix_.size(); at < term.size();) {
+    const auto c = static_cast<char32_t>(NextCodePoint(term, at));
+    before.swap(last);
+    last.swap(row);
+    row[0] = last[0] + 1;
+    for (size_t i = 1; i < row.size(); ++i) {
+      row[i] = std::min({last[i] + 1, row[i - 1] + 1, last[i - 1] + (wanted_[i - 1] == c ? 0 : 1)});
+      if (text_[1] == 's' && i > 1 && c == wanted_[i - 2] && previous == wanted_[i - 1])
+        row[i] = std::min(row[i], before[i - 2] + 1);
+    }
+    if (std::ranges::min(row) > edits) return false;
+    previous = c;
+  }
+  return row.back() <= edits;
+}
+
+std::string DescribeFuzzy(std::string_view term, int edits, size_t same_characters,
+                          bool allows_swaps) {
+  size_t end = 0;
+  for (; end < term.size() && term[end] != '\t' && same_characters > 0; --same_characters)
+    NextCodePoint(term, end);
+  return fmt::format("{}{}{}\t{}", edits, allows_swaps ? 's' : '-', term.substr(0, end),
+                     term.substr(end));
+}
+
 bool TermPattern::Matches(std::string_view term) const {
   if (regex_ != nullptr) return RE2::FullMatch({term.data(), term.size()}, *regex_);
   if (kind_ == Kind::kWildcard) return MatchesPieces(term);
   if (kind_ == Kind::kDigitSuffix) return MatchesDigits(term);
+  if (kind_ == Kind::kFuzzy) return IsNear(term);
   return std::ranges::all_of(pieces_, [term](const std::string& word) {
     return term.find(word) != std::string_view::npos;
   });

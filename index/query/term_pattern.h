@@ -24,6 +24,9 @@ class TermPattern {
     kWildcardAnyCase,    // The same, with no regard to the case of ASCII letters.
     kDigitSuffix,        // The term's digits, without whatever else it has, end with these.
     kContainsEveryWord,  // Each of these space-separated words is a substring.
+    kRegex,              // In Lucene's syntax, without its optional operators.
+    kRegexAnyCase,
+    kFuzzy,  // From DescribeFuzzy().
   };
 
   [[nodiscard]] static absl::StatusOr<std::shared_ptr<const TermPattern>> Compile(
@@ -43,6 +46,9 @@ class TermPattern {
  private:
   TermPattern(Kind kind, std::string_view text);
   absl::Status CompileWildcard();
+  absl::Status CompileRegex();
+  void CompileFuzzy();
+  [[nodiscard]] bool IsNear(std::string_view term) const;
   [[nodiscard]] bool MatchesPieces(std::string_view term) const;
   [[nodiscard]] bool MatchesDigits(std::string_view term) const;
 
@@ -52,9 +58,15 @@ class TermPattern {
   std::optional<uint16_t> last_digits_;
   std::vector<std::string> pieces_;  // The words, or what stands between the stars.
   std::unique_ptr<re2::RE2> regex_;
+  std::u32string wanted_;  // What follows the prefix of a fuzzy term.
 };
 
 // `text` as a wildcard pattern that matches it alone.
 [[nodiscard]] std::string EscapeWildcard(std::string_view text);
+
+// The text of a pattern for the terms within 0 to 2 edits of `term` that share its first
+// characters.
+[[nodiscard]] std::string DescribeFuzzy(std::string_view term, int edits, size_t same_characters,
+                                        bool allows_swaps);
 
 }  // namespace ordex

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/json_read.h"
+#include "base/json_writer.h"
 #include "base/text.h"
 
 namespace ordex {
@@ -12,10 +13,46 @@ namespace {
 
 using Settings = std::map<std::string, const Json*, std::less<>>;
 
-// The cluster map places shards and copies, and writes are searchable at once, so these cannot
-// change an answer. Nearly every Elasticsearch definition has them.
-constexpr std::array<std::string_view, 3> kSettingsWithoutEffect = {
-    "number_of_shards", "number_of_replicas", "refresh_interval"};
+// The cluster map places shards and copies, writes are searchable at once, and the limits are
+// fixed. Many Elasticsearch definitions have these, and they are kept to be shown.
+constexpr std::array<std::string_view, 12> kSettingsWithoutEffect = {"number_of_shards",
+                                                                     "number_of_replicas",
+                                                                     "refresh_interval",
+                                                                     "auto_expand_replicas",
+                                                                     "number_of_routing_shards",
+                                                                     "codec",
+                                                                     "translog.",
+                                                                     "merge.",
+                                                                     "requests.cache.enable",
+                                                                     "max_ngram_diff",
+                                                                     "mapping.total_fields.limit",
+                                                                     "mapping.nested_fields.limit"};
+
+constexpr std::array<std::string_view, 19> kOpaqueTypes = {
+    "geo_point",     "geo_shape",     "xy_point",     "xy_shape",    "ip",
+    "binary",        "integer_range", "long_range",   "float_range", "double_range",
+    "date_range",    "ip_range",      "flat_object",  "flattened",   "completion",
+    "unsigned_long", "date_nanos",    "rank_feature", "knn_vector"};
+
+std::string ObjectOf(const Settings& members) {
+  std::string text;
+  JsonWriter out(text);
+  out.BeginObject();
+  for (const auto& [name, value] : members) out.Key(name).Raw(value->raw);
+  out.EndObject();
+  return members.empty() ? "" : text;
+}
+
+// What a declaration says besides its parts, and its type if that is one of ours.
+std::string OptionsIn(const Json& json, FieldType type) {
+  Settings options;
+  for (const Json& member : json) {
+    if (member.key != "properties" && member.key != "fields" &&
+        (member.key != "type" || member.text != NameOf(type)))
+      options[std::string(member.key)] = &member;
+  }
+  return ObjectOf(options);
+}
 
 std::vector<FieldSpec> StandardFields() {
   std::vector<FieldSpec> fields;
@@ -40,24 +77,19 @@ absl::Status ReadProperties(const Json& properties, const std::string& prefix,
 absl::Status ReadOptions(const Json& json, FieldSpec& field) {
   RETURN_IF_ERROR(ExpectObject(json, "its mapping"));
   ASSIGN_OR_RETURN(const std::string_view name, ReadText(json["type"], "object"));
-  const std::optional<FieldType> type = FieldTypeNamed(name);
-  if (!type || type == FieldType::kFolded || (field.is_multi_field && type == FieldType::kObject)) {
+  std::optional<FieldType> type = FieldTypeNamed(name);
+  if (name == "wildcard") type = FieldType::kKeyword;
+  if (name == "nested") type = FieldType::kObject;
+  if (std::ranges::find(kOpaqueTypes, name) != kOpaqueTypes.end() ||
+      (type == FieldType::kObject && json["enabled"].text == "false"))
+    type = FieldType::kOpaque;
+  if (!type || name.starts_with('_') || (field.is_multi_field && type == FieldType::kObject))
     return BadArgument("the type {} is not supported", Quoted(name));
-  }
   field.type = *type;
-  switch (field.type) {
-    case FieldType::kObject: return ExpectMembers(json, name, {"type", "properties"});
-    case FieldType::kText: {
-      ASSIGN_OR_RETURN(field.analyzer, ReadText(json["analyzer"]));
-      ASSIGN_OR_RETURN(field.search_analyzer, ReadText(json["search_analyzer"]));
-      return ExpectMembers(json, name, {"type", "fields", "analyzer", "search_analyzer"});
-    }
-    case FieldType::kKeyword: {
-      ASSIGN_OR_RETURN(field.ignore_above, ReadInteger(json["ignore_above"], 0, 1, INT32_MAX));
-      return ExpectMembers(json, name, {"type", "fields", "ignore_above"});
-    }
-    default: return ExpectMembers(json, name, {"type", "fields"});
-  }
+  field.options = OptionsIn(json, field.type);
+  const std::string_view wrong_parts = field.type == FieldType::kObject ? "fields" : "properties";
+  if (field.type == FieldType::kOpaque || json[wrong_parts].is_null()) return absl::OkStatus();
+  return BadArgument("[{}] does not support {}", name, Quoted(wrong_parts));
 }
 
 absl::Status ReadProperties(const Json& properties, const std::string& prefix,
@@ -74,6 +106,7 @@ absl::Status ReadProperties(const Json& properties, const std::string& prefix,
       return AboutField(field.path, BadArgument("a multi-field cannot have parts of its own"));
     }
     fields.push_back(field);
+    if (field.type == FieldType::kOpaque) continue;
     RETURN_IF_ERROR(ReadProperties(json["properties"], field.path + '.', false, fields));
     RETURN_IF_ERROR(ReadProperties(json["fields"], field.path + '.', true, fields));
   }
@@ -93,6 +126,12 @@ void Flatten(const Json& json, const std::string& prefix, Settings& settings) {
   }
 }
 
+bool HasNoEffect(std::string_view name) {
+  return std::ranges::any_of(kSettingsWithoutEffect, [name](std::string_view known) {
+    return known.ends_with('.') ? name.starts_with(known) : name == known;
+  });
+}
+
 absl::Status ApplySettings(const Settings& settings, Mapping& mapping) {
   for (const auto& [name, value] : settings) {
     if (name == "merchant_field") {
@@ -106,7 +145,7 @@ absl::Status ApplySettings(const Settings& settings, Mapping& mapping) {
         for (const std::string_view path : Split(list, ','))
           mapping.personal_fields.emplace_back(Trim(path));
       }
-    } else if (std::ranges::find(kSettingsWithoutEffect, name) == kSettingsWithoutEffect.end()) {
+    } else if (!name.starts_with("analysis.") && !HasNoEffect(name)) {
       return BadArgument("the setting {} is not supported", Quoted("index." + name));
     }
   }
@@ -128,13 +167,24 @@ void ChooseRoles(std::string_view name, Mapping& mapping) {
   if (name == kOrdersIndex && has("order_id", FieldType::kKeyword)) mapping.id_field = "order_id";
 }
 
-absl::StatusOr<std::vector<FieldSpec>> ReadMappings(const Json& mappings) {
+// Also takes the options of the whole, which add to those that `mapping` has.
+absl::StatusOr<std::vector<FieldSpec>> ReadMappings(const Json& mappings, Mapping& mapping) {
   std::vector<FieldSpec> fields;
   if (mappings.is_null()) return fields;
   RETURN_IF_ERROR(
-      Reclassify(ExpectMembers(mappings, "mappings", {"properties"}), Fault::kBadDocument));
+      Reclassify(ExpectMembers(mappings, "mappings", {"properties", "dynamic", "_meta"}),
+                 Fault::kBadDocument));
   RETURN_IF_ERROR(
       Reclassify(ReadProperties(mappings["properties"], "", false, fields), Fault::kBadDocument));
+  JsonDocument json;
+  Settings options;
+  for (const Json* object :
+       {*json.ParseObject(mapping.options.empty() ? "{}" : std::string_view(mapping.options)),
+        &mappings}) {
+    for (const Json& member : *object) options[std::string(member.key)] = &member;
+  }
+  options.erase("properties");
+  mapping.options = ObjectOf(options);
   return fields;
 }
 
@@ -142,7 +192,14 @@ absl::Status ReadSettings(const Json& json, Mapping& mapping) {
   if (!json.is_null()) RETURN_IF_ERROR(ExpectObject(json, "settings"));
   Settings settings;
   Flatten(json, "", settings);
-  return ApplySettings(settings, mapping);
+  RETURN_IF_ERROR(ApplySettings(settings, mapping));
+  JsonDocument old;
+  for (const Json& member :
+       **old.ParseObject(mapping.settings.empty() ? "{}" : std::string_view(mapping.settings)))
+    settings.try_emplace(std::string(member.key), &member);
+  std::erase_if(settings, [](const auto& entry) { return entry.second->is_null(); });
+  mapping.settings = ObjectOf(settings);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -150,10 +207,9 @@ absl::Status ReadSettings(const Json& json, Mapping& mapping) {
 absl::StatusOr<Mapping> ParseIndexDefinition(std::string_view name, const Json& body) {
   if (!body.is_null())
     RETURN_IF_ERROR(ExpectMembers(body, "create index", {"settings", "mappings"}));
-  ASSIGN_OR_RETURN(std::vector<FieldSpec> fields, ReadMappings(body["mappings"]));
-  if (fields.empty() && name == kOrdersIndex) fields = StandardFields();
-
   Mapping mapping{.personal_fields = {"receiver.name", "receiver.phone", "receiver.address"}};
+  ASSIGN_OR_RETURN(std::vector<FieldSpec> fields, ReadMappings(body["mappings"], mapping));
+  if (fields.empty() && name == kOrdersIndex) fields = StandardFields();
   RETURN_IF_ERROR(AddFields(fields, mapping));
   RETURN_IF_ERROR(ReadSettings(body["settings"], mapping));
   ChooseRoles(name, mapping);
@@ -165,9 +221,9 @@ absl::StatusOr<Mapping> ParseRedefinition(const Mapping& old, const Json& body) 
   if (const absl::Status shape = ExpectMembers(body, "mapping", {"settings", "mappings"});
       !is_bare && !shape.ok())
     return BadArgument(R"({}; fields go inside {{"properties": ...}})", MessageOf(shape));
-  ASSIGN_OR_RETURN(const std::vector<FieldSpec> fields,
-                   ReadMappings(is_bare ? body : body["mappings"]));
   Mapping mapping = old;
+  ASSIGN_OR_RETURN(const std::vector<FieldSpec> fields,
+                   ReadMappings(is_bare ? body : body["mappings"], mapping));
   mapping.fields.clear();
   RETURN_IF_ERROR(AddFields(fields, mapping));
   InheritFields(old, mapping);

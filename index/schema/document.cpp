@@ -53,18 +53,26 @@ class DocumentParser {
     const size_t dot = name.find('.');
     if (const auto step = object.members.find(name.substr(0, dot)); step != object.members.end()) {
       const Field& next = *step->second;
+      if (next.type == FieldType::kOpaque) return;
+      if (next.is_nested) BeginItem(next);
       if (next.type == FieldType::kObject) return ReadMember(next, name.substr(dot + 1), value);
       return Refuse(next, BadArgument("it is not an object, so it cannot hold {}", Quoted(name)));
     }
-    if (!rules_.propose_fields) return;
+    if (object.dynamic == Field::Dynamic::kRefuse && !rules_.lenient && status_.ok()) {
+      status_ = Error(Fault::kStrictMapping, "the mapping is strict, and has no field {} in {}",
+                      Quoted(name), object.path.empty() ? "the document" : object.path);
+    }
+    if (!rules_.propose_fields || object.dynamic != Field::Dynamic::kMap) return;
     const std::string path =
         object.path.empty() ? std::string(name) : fmt::format("{}.{}", object.path, name);
     ProposeFields(path, value, document_.proposed_fields);
   }
 
   void Read(const Field& field, const Json& value) {
-    if (value.is_null()) return;
-    if (value.is_array()) {
+    if (field.type == FieldType::kOpaque) return;
+    if (value.is_null()) {
+      if (field.null_value) ReadScalar(field, *field.null_value);
+    } else if (value.is_array()) {
       if (field.role != Field::Role::kNone)
         return Refuse(field, BadArgument("it cannot be a list"));
       for (const Json& element : value) Read(field, element);
@@ -74,17 +82,39 @@ class DocumentParser {
                  ? BadArgument("it is mapped as {}, but this is an object", NameOf(field.type))
                  : BadArgument("it is an object, but this is {}", Quoted(value.text)));
     } else if (value.is_object()) {
+      if (field.is_nested) BeginItem(field);
       ReadMembers(field, value);
     } else {
       ReadScalar(field, value.text);
       for (const Field* copy : field.multi_fields) ReadScalar(*copy, value.text);
+      for (const Field* target : field.copy_to) {
+        ReadScalar(*target, value.text);
+        for (const Field* copy : target->multi_fields) ReadScalar(*copy, value.text);
+      }
     }
+  }
+
+  // The number, among all of the order's, of the item that the field is being read for.
+  int64_t ItemOf(const Field& field) {
+    return field.nested_in == nullptr ? 0 : item_counts_[field.nested_in] - 1;
+  }
+
+  void BeginItem(const Field& nested) {
+    document_.entries.push_back({.column = nested.column, .number = ItemOf(nested)});
+    ++item_counts_[&nested];
+  }
+
+  void Add(const Field& field, int64_t number, std::string_view term) {
+    document_.entries.push_back({field.column, number, term});
+    if (field.nested_in != nullptr)
+      document_.entries.push_back({OwnersOf(field.column), ItemOf(field)});
   }
 
   void ReadScalar(const Field& field, std::string_view text) {
     switch (field.type) {
       case FieldType::kKeyword: return ReadKeyword(field, text);
       case FieldType::kText: return ReadText(field, text);
+      case FieldType::kOpaque: return;
       case FieldType::kFolded:
         folded_.clear();
         AppendFolded(text, folded_);
@@ -93,9 +123,7 @@ class DocumentParser {
     }
   }
 
-  void AddTerm(const Field& field, std::string_view term) {
-    document_.entries.push_back({.column = field.column, .term = term});
-  }
+  void AddTerm(const Field& field, std::string_view term) { Add(field, 0, term); }
 
   template <typename T>
   void SetOnce(const Field& field, std::optional<T>& slot, T value) {
@@ -107,6 +135,7 @@ class DocumentParser {
     if (field.role == Field::Role::kMerchant) return SetOnce(field, document_.merchant, text);
     if (field.role == Field::Role::kId) return SetOnce(field, document_.id, text);
     if (field.ignore_above != 0 && IsLongerThan(text, field.ignore_above)) return;
+    if (field.analyzer.tokenizer) text = document_.tokens.Copy(field.analyzer.Normalize(text));
     if (text.size() <= kMaxKeywordBytes) return AddTerm(field, text);
     Refuse(field, BadArgument("it has {} bytes; the most for a keyword is {}", text.size(),
                               kMaxKeywordBytes));
@@ -114,11 +143,12 @@ class DocumentParser {
 
   // A boundary keeps a phrase from spanning two values, and shows that an empty text exists.
   void ReadText(const Field& field, std::string_view text) {
-    const bool is_first = started_texts_.insert(field.column.id).second;
+    const bool is_first = started_texts_.emplace(field.column.id, ItemOf(field)).second;
     if (!is_first) AddTerm(field, kValueBoundary);
     const size_t before = document_.entries.size();
-    field.analyzer(text,
-                   [&](std::string_view token) { AddTerm(field, document_.tokens.Copy(token)); });
+    field.analyzer.Run(text, [&](std::string_view token, std::string_view) {
+      AddTerm(field, document_.tokens.Copy(token));
+    });
     if (is_first && document_.entries.size() == before) AddTerm(field, kValueBoundary);
   }
 
@@ -126,23 +156,24 @@ class DocumentParser {
     const bool is_date = field.type == FieldType::kDate;
     // Elasticsearch takes an empty string for a missing number.
     if (text.empty() && !is_date && field.type != FieldType::kBoolean) return;
-    if (is_date && rules_.plausible_dates && IsImplausibleDate(text)) {
+    if (is_date && rules_.plausible_dates && field.date_format.is_default() &&
+        IsImplausibleDate(text)) {
       return Refuse(field, BadArgument("{} is too small for milliseconds since 1970; write it like "
                                        "2026-03-01T08:00:00+08:00",
                                        text));
     }
-    const absl::StatusOr<int64_t> number = ParseScalar(field.type, text);
+    const absl::StatusOr<int64_t> number = ParseValue(field, text);
     if (number.ok()) {
       if (field.role == Field::Role::kTime) {
         if (document_.time) return Refuse(field, BadArgument("it is given more than once"));
         document_.time = *number;
       }
-      document_.entries.push_back({.column = field.column, .number = *number});
+      Add(field, *number, {});
     } else if (field.is_dynamic && field.type == FieldType::kLong && rules_.propose_fields &&
                ParseScalar(FieldType::kDouble, text).ok()) {
       document_.proposed_fields.push_back(
           {.path = field.path, .type = FieldType::kDouble, .is_dynamic = true});
-    } else {
+    } else if (!field.ignore_malformed) {
       Refuse(field, number.status());
     }
   }
@@ -150,7 +181,8 @@ class DocumentParser {
   DocumentRules rules_;
   Document& document_;
   absl::Status status_;
-  absl::flat_hash_set<uint32_t> started_texts_;
+  absl::flat_hash_set<std::pair<uint32_t, int64_t>> started_texts_;
+  absl::flat_hash_map<const Field*, int64_t> item_counts_;
   std::string folded_;
 };
 

@@ -24,7 +24,6 @@ FieldType GuessType(const Json& value) {
 }  // namespace
 
 void ProposeFields(const std::string& path, const Json& value, std::vector<FieldSpec>& fields) {
-  constexpr uint32_t kLongestGuessedKeyword = 256;
   if (value.is_null() || fields.size() > kMaxFields) return;
   if (value.is_array()) {
     for (const Json& element : value) ProposeFields(path, element, fields);
@@ -37,7 +36,7 @@ void ProposeFields(const std::string& path, const Json& value, std::vector<Field
                       .type = FieldType::kKeyword,
                       .is_multi_field = true,
                       .is_dynamic = true,
-                      .ignore_above = kLongestGuessedKeyword});
+                      .options = R"({"ignore_above":256})"});
   }
   if (path.size() > kMaxPathBytes) return;
   for (const Json& member : value)

@@ -9,9 +9,9 @@
 namespace ordex {
 namespace {
 
-constexpr std::array<std::string_view, 12> kTypeNames = {"object",  "keyword", "text",  "_folded",
-                                                         "boolean", "date",    "byte",  "short",
-                                                         "integer", "long",    "float", "double"};
+constexpr std::array<std::string_view, 15> kTypeNames = {
+    "object",  "keyword", "text",  "_folded", "boolean",    "date",         "byte",   "short",
+    "integer", "long",    "float", "double",  "half_float", "scaled_float", "_opaque"};
 constexpr std::array<std::string_view, 7> kReservedNames = {
     "_id", "_index", "_source", "_routing", "_version", "_seq_no", "_primary_term"};
 
@@ -70,9 +70,12 @@ class MappingEditor {
 
   absl::Status Reconcile(FieldSpec& existing, const FieldSpec& wanted) {
     if (!wanted.is_dynamic) {
-      if (existing.type == FieldType::kObject && wanted.type == existing.type)
+      const bool is_only_a_parent = wanted.type == FieldType::kObject && wanted.options.empty();
+      if (wanted.type == existing.type && (wanted.options == existing.options || is_only_a_parent))
         return absl::OkStatus();
-      return BadArgument("the field {} is declared twice", wanted.path);
+      return BadArgument(
+          "the field {} is mapped otherwise already; `ordex admin reindex` can change that",
+          wanted.path);
     }
     if (existing.is_dynamic && existing.type == FieldType::kLong &&
         wanted.type == FieldType::kDouble) {
@@ -102,6 +105,8 @@ ValueKind KindOf(FieldType type) {
     case FieldType::kKeyword:
     case FieldType::kFolded: return ValueKind::kKeyword;
     case FieldType::kText: return ValueKind::kText;
+    case FieldType::kHalfFloat:
+    case FieldType::kScaledFloat:
     case FieldType::kFloat:
     case FieldType::kDouble: return ValueKind::kFloat;
     default: return ValueKind::kInteger;
@@ -140,6 +145,8 @@ std::string EncodeMapping(const Mapping& mapping) {
   stored.set_merchant_field(mapping.merchant_field);
   stored.set_time_field(mapping.time_field);
   stored.set_id_field(mapping.id_field);
+  stored.set_options(mapping.options);
+  stored.set_settings(mapping.settings);
   for (const std::string& path : mapping.personal_fields) stored.add_personal_fields(path);
   for (const FieldSpec& field : mapping.fields) {
     pb::Mapping::Field& out = *stored.add_fields();
@@ -147,9 +154,7 @@ std::string EncodeMapping(const Mapping& mapping) {
     out.set_type(std::string(NameOf(field.type)));
     out.set_is_multi_field(field.is_multi_field);
     out.set_is_dynamic(field.is_dynamic);
-    out.set_analyzer(field.analyzer);
-    out.set_search_analyzer(field.search_analyzer);
-    out.set_ignore_above(field.ignore_above);
+    out.set_options(field.options);
   }
   return stored.SerializeAsString();
 }
@@ -163,14 +168,16 @@ absl::StatusOr<Mapping> DecodeMapping(std::string_view bytes) {
 
                   .merchant_field = stored.merchant_field(),
                   .time_field = stored.time_field(),
-                  .id_field = stored.id_field()};
+                  .id_field = stored.id_field(),
+                  .options = stored.options(),
+                  .settings = stored.settings()};
   mapping.personal_fields.assign(stored.personal_fields().begin(), stored.personal_fields().end());
   for (const pb::Mapping::Field& field : stored.fields()) {
     const std::optional<FieldType> type = FieldTypeNamed(field.type());
     if (!type)
       return Error(Fault::kDamaged, "a stored mapping has the unknown type {}", field.type());
-    mapping.fields.push_back({field.path(), *type, field.is_multi_field(), field.is_dynamic(),
-                              field.analyzer(), field.search_analyzer(), field.ignore_above()});
+    mapping.fields.push_back(
+        {field.path(), *type, field.is_multi_field(), field.is_dynamic(), field.options()});
   }
   return mapping;
 }

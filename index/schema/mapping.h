@@ -33,6 +33,9 @@ enum class FieldType : uint8_t {
   kLong,
   kFloat,
   kDouble,
+  kHalfFloat,
+  kScaledFloat,
+  kOpaque,  // Stored and returned, but not indexed, such as a geo_point.
 };
 
 [[nodiscard]] std::string_view NameOf(FieldType type);
@@ -44,9 +47,8 @@ struct FieldSpec {
   FieldType type = FieldType::kObject;
   bool is_multi_field = false;  // Indexes its parent's values in another way.
   bool is_dynamic = false;      // Guessed from a value, and so allowed to widen.
-  std::string analyzer;
-  std::string search_analyzer;
-  uint32_t ignore_above = 0;  // Longer keywords are stored but not indexed. 0 means no limit.
+  std::string
+      options;  // The rest of its declaration, as a JSON object with sorted members, or empty.
 };
 
 // How an index reads its documents. Fields are only ever appended, parents first.
@@ -59,13 +61,15 @@ struct Mapping {
   std::string time_field;
   std::string id_field;  // If set, this field always equals the document's id.
   std::vector<std::string> personal_fields;
+  std::string options;   // Of the document as a whole, as in a FieldSpec.
+  std::string settings;  // A flat JSON object, without "index." before the names, or empty.
 
   [[nodiscard]] const FieldSpec* Find(std::string_view path) const;
 };
 
 // Adds `fields`, with any objects that their paths imply. A dynamic field that is there already
-// stays as it is, except that a double widens a dynamic long; a declared one is an error.
-// Raises the version if anything changed. On an error `mapping` is left half-changed.
+// stays as it is, except that a double widens a dynamic long; a declared one must be the same
+// again. Raises the version if anything changed. On an error `mapping` is left half-changed.
 [[nodiscard]] absl::Status AddFields(std::span<const FieldSpec> fields, Mapping& mapping);
 
 // Adds the fields of `old` that `mapping` has room for: not those that it has, nor the parts of a

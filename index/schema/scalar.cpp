@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "base/date_format.h"
 #include "base/text.h"
-#include "base/timestamp.h"
 
 namespace ordex {
 namespace {
@@ -46,24 +46,18 @@ absl::StatusOr<int64_t> ParseReal(FieldType type, std::string_view text) {
   return SortableBits(static_cast<Real>(value));
 }
 
-}  // namespace
-
-absl::StatusOr<int64_t> ParseDate(std::string_view text, const DateReading& reading) {
-  constexpr int64_t kYear10000 = 253'402'300'800'000;
-  if (const auto stamp = ParseTimestamp(text, reading.zone, reading.round_up)) return stamp->millis;
-  if (const auto millis = ParseNumber<int64_t>(text)) {
-    if (*millis > -kYear10000 && *millis < kYear10000) return *millis;
-    return OutOfRange(FieldType::kDate, text);
-  }
-  if (text.starts_with("now") || text.find("||") != std::string_view::npos) {
-    return BadArgument("{} is date math, which is not supported", Quoted(text));
-  }
-  if (ParseTimestamp(std::string(text) + 'Z')) {
-    return BadArgument("{} has no time zone; add its offset, such as +08:00, or Z for UTC",
-                       Quoted(text));
-  }
-  return BadArgument("{} is not a date; write it like 2026-03-01T08:00:00+08:00", Quoted(text));
+// Eleven significant bits, rounded to even.
+absl::StatusOr<int64_t> ParseHalf(std::string_view text) {
+  constexpr double kLargest = 65'504;
+  ASSIGN_OR_RETURN(const int64_t bits, ParseReal<float>(FieldType::kHalfFloat, text));
+  const double value = FromSortableBits(bits);
+  const int exponent = value == 0 ? 0 : std::max(std::ilogb(value), -14) - 10;
+  const double half = std::ldexp(std::nearbyint(std::ldexp(value, -exponent)), exponent);
+  if (std::abs(half) > kLargest) return OutOfRange(FieldType::kHalfFloat, text);
+  return SortableBits(half);
 }
+
+}  // namespace
 
 absl::StatusOr<long double> ParseDecimal(std::string_view text) {
   std::string_view digits = Trim(text);
@@ -76,8 +70,10 @@ absl::StatusOr<long double> ParseDecimal(std::string_view text) {
 
 absl::StatusOr<int64_t> ParseScalar(FieldType type, std::string_view text) {
   switch (type) {
-    case FieldType::kDate: return ParseDate(text);
+    case FieldType::kDate: return DateFormat().Parse(text);
     case FieldType::kFloat: return ParseReal<float>(type, text);
+    case FieldType::kHalfFloat: return ParseHalf(text);
+    case FieldType::kScaledFloat:
     case FieldType::kDouble: return ParseReal<double>(type, text);
     case FieldType::kBoolean:
       if (text == "true" || text == "false" || text.empty()) return text == "true" ? 1 : 0;

@@ -5,33 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/text.h"
-#include "index/analysis/analyzer.h"
-#include "index/schema/mapping.h"
+#include "index/schema/field.h"
 
 namespace ordex {
-
-struct Field {
-  enum class Role : uint8_t { kNone, kMerchant, kTime, kId };
-
-  std::string path;
-  FieldType type = FieldType::kObject;
-  ColumnRef column = kAbsentColumn;
-  Role role = Role::kNone;
-  bool is_personal = false;
-  bool is_dynamic = false;
-  uint32_t ignore_above = 0;
-  Analyzer analyzer = nullptr;
-  Analyzer search_analyzer = nullptr;
-  std::vector<const Field*> multi_fields;
-  absl::flat_hash_map<std::string_view, const Field*> members;  // Of an object, by name.
-
-  [[nodiscard]] std::vector<const Field*> MemberList() const {
-    std::vector<const Field*> list;
-    for (const auto& [name, member] : members) list.push_back(member);
-    return list;
-  }
-};
 
 // A mapping, checked and arranged for fast look-ups. Immutable.
 class Schema {
@@ -46,15 +22,20 @@ class Schema {
   // The document itself, as an object.
   [[nodiscard]] const Field& root() const { return fields_.front(); }
   [[nodiscard]] const std::deque<Field>& fields() const { return fields_; }
+  // As one flat object.
+  [[nodiscard]] const Json& settings() const { return *settings_; }
   // By full path. Also finds _id, _routing and _seq_no. Null if there is no such field.
   [[nodiscard]] const Field* Find(std::string_view path) const;
 
  private:
   explicit Schema(Mapping mapping) : mapping_(std::move(mapping)) {}
   absl::Status AddField(const FieldSpec& spec, uint32_t column);
+  absl::Status LinkCopies(const FieldSpec& spec);
   absl::Status AssignRole(const std::string& path, Field::Role role);
 
   Mapping mapping_;
+  JsonDocument settings_json_;
+  const Json* settings_ = nullptr;
   ColumnRef time_column_ = kAbsentColumn;
   std::deque<Field> fields_;
   absl::flat_hash_map<std::string_view, Field*> by_path_;

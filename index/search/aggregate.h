@@ -28,11 +28,16 @@ struct Aggregate {
 
   std::vector<Bucket> buckets;
   absl::flat_hash_map<Value, uint32_t> positions;  // In `buckets`, until FinishAggregates().
+  // Top hits, in order. Once finished, the keys of the buckets if those have parts.
+  std::vector<SortValues> hits;
 
   // Finds or adds the bucket. The reference holds until the next call.
   Bucket& BucketFor(Value key, const Aggregation& aggregation);
-  // The metric as a number; nothing if there were no values to take it of.
-  [[nodiscard]] std::optional<long double> Metric(const Aggregation& aggregation) const;
+  void OfferHit(SortValues hit, const Aggregation& aggregation);
+  // Of a paged aggregation: drops all but the first buckets, and returns how many it dropped.
+  size_t KeepFirstPage(const Aggregation& aggregation);
+  // That metric of its values; nothing if there were none to take it of.
+  [[nodiscard]] std::optional<long double> Metric(Aggregation::Kind kind, ColumnRef column) const;
 };
 
 struct Bucket {

@@ -60,7 +60,7 @@ MatcherPtr MatchNot(MatcherPtr matcher) {
 
 class Binder {
  public:
-  Binder(const Segment& segment, uint32_t visited) : segment_(segment), visited_(visited) {}
+  Binder(const Level& level, uint32_t visited) : level_(level), visited_(visited) {}
 
   MatcherPtr Bind(const Query& query) const { return std::visit(*this, query.node); }
 
@@ -79,14 +79,28 @@ class Binder {
     return MatchAllOf(std::move(all));
   }
 
+  MatcherPtr operator()(const NestedQuery& query) const {
+    const Level& items = level_.Below(query.column);
+    MatcherPtr inside = Binder(items, visited_).Bind(query.inside[0]);
+    if (inside == nullptr) return nullptr;
+    return MakeMatcher(Cost::kEachTerm, [&items, inside = std::move(inside)](RowSet& rows) {
+      RowSet matched = RowSet::None(rows.window());
+      ForEachItemWindow(items, rows, [&](RowSet& some) {
+        inside->Narrow(some);
+        some.ForEach([&](uint32_t item) { matched.Add(items.ParentOf(item)); });
+      });
+      rows.Intersect(matched);
+    });
+  }
+
   template <typename Leaf>
   MatcherPtr operator()(const Leaf& leaf) const {
-    const Column* column = segment_.Find(leaf.column);
+    const Column* column = level_.Find(leaf.column);
     return column == nullptr ? nullptr : BindLeaf(leaf, *column, visited_);
   }
 
  private:
-  const Segment& segment_;
+  const Level& level_;
   uint32_t visited_;
 };
 
@@ -112,9 +126,9 @@ MatcherPtr MatchAllOf(std::vector<MatcherPtr> matchers) {
   });
 }
 
-MatcherPtr BindQueries(std::span<const Query* const> clauses, const Segment& segment,
+MatcherPtr BindQueries(std::span<const Query* const> clauses, const Level& level,
                        uint32_t visited) {
-  const Binder binder(segment, visited);
+  const Binder binder(level, visited);
   std::vector<MatcherPtr> all;
   all.reserve(clauses.size());
   for (const Query* clause : clauses) {

@@ -5,13 +5,11 @@
 #include <vector>
 
 #include "index/query/query.h"
-#include "index/segment/row_set.h"
+#include "index/segment/level.h"
 
 namespace ordex {
 
-class Segment;
-
-// A query, prepared for one segment. Not thread-safe.
+// A query, prepared for one level of a segment. Not thread-safe.
 class Matcher {
  public:
   // What a matcher costs for each row, roughly. The cheap ones run first.
@@ -49,7 +47,18 @@ template <typename Narrowing>
 
 // Prepares the conjunction of `clauses`. `visited` is how many rows it will be shown in all, which
 // decides between scanning those rows and reading postings.
-[[nodiscard]] MatcherPtr BindQueries(std::span<const Query* const> clauses, const Segment& segment,
+[[nodiscard]] MatcherPtr BindQueries(std::span<const Query* const> clauses, const Level& level,
                                      uint32_t visited);
+
+// Visits the items of `parents`, a window at a time.
+template <typename Visit>
+void ForEachItemWindow(const Level& items, const RowSet& parents, Visit visit) {
+  for (Span left = items.ItemsOf(parents.window()); !left.empty();) {
+    RowSet rows = RowSet::All({left.begin, std::min(left.end, left.begin + RowSet::kMaxRows)});
+    left.begin = rows.window().end;
+    rows.KeepIf([&](uint32_t item) { return parents.Has(items.ParentOf(item)); });
+    if (!rows.empty()) visit(rows);
+  }
+}
 
 }  // namespace ordex

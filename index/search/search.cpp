@@ -12,6 +12,8 @@ Search::Search(const Snapshot& snapshot, const SearchRequest& request)
       clauses_(Conjuncts(request.query)),
       top_hits_(request) {
   result_.aggregates.resize(request.aggregations.size());
+  if (request.collapse || !std::ranges::all_of(request.sort, &SortKey::is_plain))
+    best_hits_.emplace(request);
   if (!request.merchants || snapshot.segments.empty()) return;
   const ColumnRef time = snapshot.segments[0].segment->time_ref();
   std::erase_if(clauses_, [&](const Query* clause) {
@@ -42,11 +44,12 @@ void Search::BeginSegment(const LiveSegment& live) {
   } else {
     add({0, segment.order_count()});
   }
-  matcher_ = visited > 0 ? BindQueries(clauses_, segment, visited) : nullptr;
+  matcher_ = visited > 0 ? BindQueries(clauses_, segment.level(), visited) : nullptr;
   if (matcher_ == nullptr) return runs_.clear();
   if (request_.post_filter)
-    post_filter_ = BindQueries(Conjuncts(*request_.post_filter), segment, visited);
-  if (request_.limit > 0) top_hits_.BeginSegment(segment);
+    post_filter_ = BindQueries(Conjuncts(*request_.post_filter), segment.level(), visited);
+  if (request_.scoring) scorer_.emplace(*request_.scoring, segment.level(), visited);
+  if (request_.limit > 0 && !best_hits_) top_hits_.BeginSegment(segment);
   segment_ = &live;
 }
 
@@ -66,8 +69,14 @@ absl::Status Search::Step() {
   matcher_->Narrow(rows);
   if (rows.empty()) return absl::OkStatus();
   const bool in_time_order = request_.merchants.has_value();
-  RETURN_IF_ERROR(CollectAggregates(request_.aggregations, *segment_->segment, rows, in_time_order,
-                                    result_.aggregates, group_count_));
+  if (scorer_) {
+    scores_.assign(rows.window().size(), 0);
+    scorer_->Add(rows, scores_);
+  }
+  if (!request_.aggregations.empty())
+    RETURN_IF_ERROR(
+        Aggregator(rows, scores_, group_count_)
+            .Run(request_.aggregations, *segment_->segment, in_time_order, result_.aggregates));
   if (request_.post_filter) {
     if (post_filter_ == nullptr) return absl::OkStatus();
     post_filter_->Narrow(rows);
@@ -76,12 +85,18 @@ absl::Status Search::Step() {
   if (request_.is_scan)
     rows.ForEachBackwards(
         [this](uint32_t row) { scanned_rows_.push_back({segment_->segment.get(), row}); });
-  if (request_.limit > 0) top_hits_.Collect(rows, in_time_order);
+  if (scorer_)
+    rows.ForEach([&](uint32_t row) {
+      result_.max_score = std::max(result_.max_score, scores_[row - rows.window().begin]);
+    });
+  if (request_.limit > 0)
+    best_hits_ ? best_hits_->Collect(segment_->segment->level(), rows, scores_)
+               : top_hits_.Collect(rows, in_time_order);
   return absl::OkStatus();
 }
 
 SearchResult Search::Finish() {
-  result_.hits = top_hits_.Finish();
+  result_.hits = best_hits_ ? best_hits_->Finish() : top_hits_.Finish();
   return std::move(result_);
 }
 

@@ -5,7 +5,8 @@
 
 #include "index/query/search_request.h"
 #include "index/search/aggregate.h"
-#include "index/search/matcher.h"
+#include "index/search/best_hits.h"
+#include "index/search/scorer.h"
 #include "index/search/top_hits.h"
 #include "index/store/snapshot.h"
 
@@ -13,6 +14,7 @@ namespace ordex {
 
 struct SearchResult {
   uint64_t total = 0;
+  float max_score = 0;
   std::vector<Hit> hits;  // Their rows are valid for as long as the snapshot is held.
   std::vector<Aggregate> aggregates;
 };
@@ -52,7 +54,11 @@ class Search {
   MatcherPtr matcher_;
   MatcherPtr post_filter_;
 
+  std::optional<Scorer> scorer_;
+  std::vector<float> scores_;
+
   TopHits top_hits_;
+  std::optional<BestHits> best_hits_;  // In its place, for a sort that it cannot do.
   SearchResult result_;
   std::vector<RowRef> scanned_rows_;
   size_t group_count_ = 0;

@@ -1,5 +1,7 @@
 #include "index/search/text_matchers.h"
 
+#include <absl/container/inlined_vector.h>
+
 #include "index/analysis/analyzer.h"
 #include "index/search/column_matchers.h"
 #include "index/segment/scan.h"
@@ -82,7 +84,78 @@ MatcherPtr BindLeaf(const PatternQuery& query, const Column& column, uint32_t vi
                      });
 }
 
+PhraseCounter::PhraseCounter(const PhraseQuery& phrase, const Column& column)
+    : column_(column),
+      slop_(phrase.slop),
+      boundary_(column.dictionary().LowerBound(kValueBoundary)) {
+  for (const std::string& token : phrase.tokens) {
+    if (token == kRemovedWord) continue;
+    const bool is_prefix = phrase.ends_in_prefix && &token == &phrase.tokens.back();
+    const std::string end =
+        token + (is_prefix ? std::string(kAfterAllTerms) : std::string(1, '\0'));
+    words_.push_back(
+        {&token - phrase.tokens.data(),
+         {column.dictionary().LowerBound(token), column.dictionary().LowerBound(end)}});
+  }
+}
+
+float PhraseCounter::FrequencyIn(uint32_t row) const {
+  const Span entries = column_.Entries(row);
+  float frequency = 0;
+  for (uint32_t begin = entries.begin, end = begin; begin < entries.end; begin = ++end) {
+    while (end < entries.end && column_.codes()[end] != boundary_) ++end;
+    frequency += FrequencyInValue({begin, end});
+  }
+  return frequency;
+}
+
+// Keeps a cursor on each word, and always moves the one that is furthest behind its place. While
+// that stays the same word, only the closest fit counts.
+float PhraseCounter::FrequencyInValue(Span entries) const {
+  absl::InlinedVector<int64_t, 8> at(words_.size(), int64_t{entries.begin} - 1);
+  // Two words cannot share a token: the one that comes later in the phrase moves on.
+  const auto advance = [&](size_t word) {
+    while (++at[word] < entries.end) {
+      if (column_.codes()[at[word]] - words_[word].terms.begin >= words_[word].terms.size())
+        continue;
+      size_t other = 0;
+      while (other < at.size() && (other == word || at[other] != at[word])) ++other;
+      if (other == at.size()) return true;
+      word = std::max(word, other);
+    }
+    return false;
+  };
+  for (size_t word = 0; word < words_.size(); ++word) {
+    if (!advance(word)) return 0;
+  }
+  const auto start = [&](size_t word) { return at[word] - words_[word].place; };
+  float frequency = 0;
+  int64_t closest = kHighest;
+  const auto count = [&] {
+    if (closest <= slop_) frequency += 1 / static_cast<float>(1 + closest);
+    closest = kHighest;
+  };
+  for (size_t last = 0; !words_.empty();) {
+    const size_t before = last;
+    int64_t furthest = kLowest;
+    for (size_t word = 0; word < words_.size(); ++word) {
+      furthest = std::max(furthest, start(word));
+      if (start(word) < start(last)) last = word;
+    }
+    if (last != before || closest == 0) count();
+    closest = std::min(closest, furthest - start(last));
+    if (!advance(last)) break;
+  }
+  count();
+  return frequency;
+}
+
 MatcherPtr BindLeaf(const PhraseQuery& query, const Column& column, uint32_t visited) {
+  if (query.slop > 0 || query.ends_in_prefix) {
+    return MakeMatcher(Cost::kEachTerm, [counter = PhraseCounter(query, column)](RowSet& rows) {
+      rows.KeepIf([&](uint32_t row) { return counter.FrequencyIn(row) > 0; });
+    });
+  }
   const std::optional<uint32_t> boundary = column.dictionary().Find(kValueBoundary);
   std::vector<CodeTest> phrase;
   std::vector<MatcherPtr> steps;

@@ -113,4 +113,19 @@ class Column {
   const char* stored_min_ = nullptr;
 };
 
+// A column that was made in memory, with its bytes.
+class OwnedColumn {
+ public:
+  OwnedColumn(ColumnRef ref, uint32_t row_count, const ColumnValues& values);
+  OwnedColumn(const OwnedColumn&) = delete;
+  OwnedColumn& operator=(const OwnedColumn&) = delete;
+  ~OwnedColumn() = default;
+
+  [[nodiscard]] const Column& column() const { return column_; }
+
+ private:
+  std::string bytes_;
+  Column column_;
+};
+
 }  // namespace ordex

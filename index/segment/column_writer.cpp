@@ -149,4 +149,20 @@ void WriteColumn(ByteWriter& out, ColumnRef column, uint32_t row_count,
   if (has_postings) WritePostings(out, row_count, values.terms.size(), lists);
 }
 
+namespace {
+
+Column WriteAndOpen(ColumnRef ref, uint32_t row_count, const ColumnValues& values,
+                    std::string& bytes) {
+  ByteWriter out;
+  WriteColumn(out, ref, row_count, values);
+  bytes = std::move(out.buffer().append(kReadSlackBytes, '\0'));
+  ByteReader in(bytes);
+  return Column(in);
+}
+
+}  // namespace
+
+OwnedColumn::OwnedColumn(ColumnRef ref, uint32_t row_count, const ColumnValues& values)
+    : column_(WriteAndOpen(ref, row_count, values, bytes_)) {}
+
 }  // namespace ordex

@@ -43,6 +43,9 @@ class RowSet {
   [[nodiscard]] std::span<const uint64_t> words() const { return {words_.data(), word_count()}; }
 
   void Add(uint32_t row) { words_[(row - base()) / 64] |= uint64_t{1} << (row % 64); }
+  [[nodiscard]] bool Has(uint32_t row) const {
+    return ((words_[(row - base()) / 64] >> (row % 64)) & 1) != 0;
+  }
   void Clear() { std::ranges::fill(words(), 0); }
   void Intersect(const RowSet& other) {
     for (size_t i = 0, count = word_count(); i < count; ++i) words_[i] &= other.words_[i];

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "index/segment/column_writer.h"
-
 namespace ordex {
 
 Segment::Segment(std::shared_ptr<const std::string_view> bytes) : bytes_(std::move(bytes)) {
@@ -41,16 +39,14 @@ const Column* Segment::Find(ColumnRef column) const {
 
 const Column& Segment::Widen(const Column& integers) const {
   const std::lock_guard lock(mutex_);
-  Widened& widened = widened_[integers.ref().id];
-  if (widened.column) return *widened.column;
+  std::unique_ptr<OwnedColumn>& widened = widened_[integers.ref().id];
+  if (widened != nullptr) return widened->column();
   ColumnValues values;
   integers.AppendTo(0, values);
   values.Widen();
-  ByteWriter out;
-  WriteColumn(out, {integers.ref().id, ValueKind::kFloat}, integers.row_count(), values);
-  widened.bytes = std::move(out.buffer().append(kReadSlackBytes, '\0'));
-  ByteReader in(widened.bytes);
-  return widened.column.emplace(in);
+  widened = std::make_unique<OwnedColumn>(ColumnRef{integers.ref().id, ValueKind::kFloat},
+                                          integers.row_count(), values);
+  return widened->column();
 }
 
 Span Segment::RunOf(std::string_view merchant, int64_t earliest, int64_t latest) const {

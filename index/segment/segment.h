@@ -8,6 +8,7 @@
 
 #include "index/segment/column.h"
 #include "index/segment/id_table.h"
+#include "index/segment/level.h"
 #include "index/segment/source_codec.h"
 
 namespace ordex {
@@ -31,6 +32,8 @@ class Segment {
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   // Null if no row has a value. Integers are given as floats if the field has since widened.
   [[nodiscard]] const Column* Find(ColumnRef column) const;
+
+  [[nodiscard]] const Level& level() const { return level_; }
 
   [[nodiscard]] ColumnRef time_ref() const { return time_ref_; }
   // The merchant's orders that were created from `earliest` to `latest`. An order without a time
@@ -58,11 +61,6 @@ class Segment {
   [[nodiscard]] uint32_t loose_count() const { return loose_count_; }
 
  private:
-  struct Widened {
-    std::string bytes;
-    std::optional<Column> column;
-  };
-
   [[nodiscard]] std::string_view TermOf(ColumnRef metadata, uint32_t row) const {
     const Column& column = columns_[metadata.id];
     return column.dictionary()[column.codes()[row]];
@@ -83,7 +81,8 @@ class Segment {
   std::vector<uint32_t> column_ids_;  // Of `columns_`, ascending, and close together for the cache.
   const Column* time_ = nullptr;
   mutable std::mutex mutex_;  // Guards `widened_`.
-  mutable std::map<uint32_t, Widened> widened_;
+  mutable std::map<uint32_t, std::unique_ptr<OwnedColumn>> widened_;
+  Level level_{*this};
 };
 
 }  // namespace ordex

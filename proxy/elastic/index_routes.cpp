@@ -45,6 +45,10 @@ Reply Delete(const Call& call) {
   co_return JsonResponse(R"({"acknowledged":true})");
 }
 
+void WriteMembersOf(std::string_view object, JsonWriter& out) {
+  if (!object.empty()) out.Raw(object.substr(1, object.size() - 2));
+}
+
 void WriteProperties(const IndexView& index, std::string_view member,
                      std::vector<const Field*> fields, JsonWriter& out) {
   // A guessed field may have come from another merchant's order.
@@ -57,10 +61,9 @@ void WriteProperties(const IndexView& index, std::string_view member,
   for (const Field* field : fields) {
     const FieldSpec& spec = *index.schema().mapping().Find(field->path);
     out.Key(std::string_view(field->path).substr(field->path.rfind('.') + 1)).BeginObject();
-    if (field->members.empty()) out.Key("type").String(NameOf(field->type));
-    if (!spec.analyzer.empty()) out.Key("analyzer").String(spec.analyzer);
-    if (!spec.search_analyzer.empty()) out.Key("search_analyzer").String(spec.search_analyzer);
-    if (spec.ignore_above != 0) out.Key("ignore_above").Integer(spec.ignore_above);
+    if (field->members.empty() && field->type_name == NameOf(field->type))
+      out.Key("type").String(field->type_name);
+    WriteMembersOf(spec.options, out);
     WriteProperties(index, "fields", field->multi_fields, out);
     WriteProperties(index, "properties", field->MemberList(), out);
     out.EndObject();
@@ -74,6 +77,7 @@ Reply GetMapping(const Call& call) {
   std::string body;
   JsonWriter out(body);
   out.BeginObject().Key(call.path[0]).BeginObject().Key("mappings").BeginObject();
+  WriteMembersOf(index.schema().mapping().options, out);
   WriteProperties(index, "properties", index.schema().root().MemberList(), out);
   out.EndObject().EndObject().EndObject();
   co_return JsonResponse(std::move(body));

@@ -1,55 +1,26 @@
 #include "proxy/elastic/leaf_queries.h"
 
+#include <algorithm>
+
 #include "base/json_read.h"
-#include "base/timestamp.h"
 #include "index/query/field_queries.h"
+#include "proxy/elastic/date_style.h"
 
 namespace ordex {
 namespace {
 
 using Pattern = TermPattern::Kind;
 
-// {"field": value}, or {"field": {"value": value, ...options}}.
-struct Leaf {
-  const Field* field;  // Null if it is not mapped.
-  const Json& options;
-  std::string_view text;
-
-  // Runs `build`, unless there is nothing to search, and puts the field's name on its error.
-  template <typename Build>
-  [[nodiscard]] absl::StatusOr<Query> Then(Build build) const {
-    if (field == nullptr) return MatchNone();
-    absl::StatusOr<Query> query = build();
-    if (!query.ok()) return AboutField(field->path, query.status());
-    return query;
-  }
-};
-
-// `names` starts with that of the value.
-absl::StatusOr<Leaf> ReadLeaf(const IndexView& index, const Json& json,
-                              std::initializer_list<std::string_view> names) {
-  ASSIGN_OR_RETURN(const Json* member, OnlyMember(json, json.key));
-  if (member->is_object()) RETURN_IF_ERROR(ExpectMembers(*member, json.key, names));
-  const Json* value = member->is_object() ? member->Find(*names.begin()) : member;
-  if (value == nullptr) value = member->Find(json.key);  // "wildcard" may stand for "value".
-  if (value == nullptr || !value->is_scalar()) {
-    return Error(Fault::kBadSyntax, "[{}] needs a single value for {}", json.key,
-                 Quoted(member->key));
-  }
-  ASSIGN_OR_RETURN(const Field* field, index.FindField(member->key));
-  return Leaf{field, *member, value->text};
-}
-
-absl::StatusOr<Query> EqualsAny(const IndexView& index, std::string_view path, const Json& array) {
+ParsedQuery EqualsAny(const QueryScope& scope, std::string_view path, const Json& array) {
   std::vector<std::string_view> values;
   for (const Json& value : array) {
     if (value.is_scalar()) values.push_back(value.text);
   }
-  if (!array.is_array() || values.size() != array.size) {
+  if (!array.is_array() || values.size() != array.size)
     return AboutField(path, Error(Fault::kBadSyntax, "expected a list of strings or numbers"));
-  }
-  ASSIGN_OR_RETURN(const Field* field, index.FindField(path));
-  return Leaf{field, array, {}}.Then([&] { return QueryEquals(*field, values); });
+  ASSIGN_OR_RETURN(const Field* field, scope.FindField(path));
+  if (field == nullptr) return ScoredQuery{MatchNone()};
+  return AsLeaf(scope, *field, QueryEquals(*field, values));
 }
 
 // Of gt and gte, or the older from and include_lower, the last one written counts.
@@ -70,106 +41,156 @@ absl::StatusOr<std::optional<Bound>> ReadBound(const Json& range, std::string_vi
   return value ? std::optional(Bound{*value, is_inclusive}) : std::nullopt;
 }
 
+ParsedQuery QueryLike(const QueryScope& scope, const Leaf& leaf, Pattern exact, Pattern any_case) {
+  ASSIGN_OR_RETURN(const bool ignores_case, ReadBoolean(leaf.options["case_insensitive"], false));
+  if (leaf.field == nullptr) return ScoredQuery{MatchNone()};
+  return AsLeaf(scope, *leaf.field,
+                QueryPattern(*leaf.field, ignores_case ? any_case : exact, leaf.text));
+}
+
+absl::StatusOr<int> EditsFor(std::string_view term, std::string_view edits) {
+  if (edits == "0" || edits == "1" || edits == "2") return edits[0] - '0';
+  const std::vector<std::string_view> parts = Split(edits, ':');
+  const std::vector<std::string_view> steps = Split(parts.size() == 2 ? parts[1] : "3,6", ',');
+  const std::optional<int> one = ParseNumber<int>(steps.front());
+  const std::optional<int> two = ParseNumber<int>(steps.back());
+  if (!EqualsIgnoringCase(parts[0], "auto") || parts.size() > 2 || steps.size() != 2 || !one ||
+      !two)
+    return BadArgument("the fuzziness {} is not 0, 1, 2 or AUTO", Quoted(edits));
+  const auto length = std::ranges::count_if(term, [](char byte) { return (byte & 0xC0) != 0x80; });
+  return (length >= *one ? 1 : 0) + (length >= *two ? 1 : 0);
+}
+
 }  // namespace
 
-absl::StatusOr<Query> ParseTermQuery(const IndexView& index, const Json& json) {
-  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(index, json, {"value", "case_insensitive"}));
+absl::StatusOr<Leaf> ReadLeaf(const QueryScope& scope, const Json& json,
+                              std::initializer_list<std::string_view> names) {
+  ASSIGN_OR_RETURN(const Json* member, OnlyMember(json, json.key));
+  if (member->is_object()) RETURN_IF_ERROR(ExpectMembers(*member, json.key, names));
+  const Json* value = member->is_object() ? member->Find(*names.begin()) : member;
+  if (value == nullptr) value = member->Find(json.key);  // "wildcard" may stand for "value".
+  if (value == nullptr || !value->is_scalar())
+    return Error(Fault::kBadSyntax, "[{}] needs a single value for {}", json.key,
+                 Quoted(member->key));
+  ASSIGN_OR_RETURN(const Field* field, scope.FindField(member->key));
+  return Leaf{field, *member, value->text};
+}
+
+ParsedQuery AsLeaf(const QueryScope& scope, const Field& field, absl::StatusOr<Query> query) {
+  if (!query.ok()) return AboutField(field.path, query.status());
+  RETURN_IF_ERROR(scope.Count(*query));
+  return ScoredQuery{*std::move(query)};
+}
+
+ParsedQuery QueryTerm(const QueryScope& scope, const Field& field, std::string_view term) {
+  ASSIGN_OR_RETURN(ScoredQuery leaf, AsLeaf(scope, field, QueryEquals(field, {&term, 1})));
+  if (scope.is_scored && field.type == FieldType::kText)
+    leaf.scoring = {
+        .kind = Scoring::Kind::kText, .weight = 1, .phrase = {field.column, {std::string(term)}}};
+  return leaf;
+}
+
+ParsedQuery QueryHasValue(const QueryScope& scope, std::string_view path) {
+  ASSIGN_OR_RETURN(Query query, scope.index.QueryExists(path, scope.nested));
+  RETURN_IF_ERROR(scope.Count(query));
+  return ScoredQuery{std::move(query)};
+}
+
+ParsedQuery QueryFuzzy(const QueryScope& scope, const Field& field, std::string_view term,
+                       const Fuzziness& fuzziness) {
+  ASSIGN_OR_RETURN(const int edits, EditsFor(term, fuzziness.edits));
+  return AsLeaf(
+      scope, field,
+      QueryPattern(field, Pattern::kFuzzy,
+                   DescribeFuzzy(term, edits, fuzziness.same_characters, fuzziness.allows_swaps)));
+}
+
+ParsedQuery ParseTermQuery(const QueryScope& scope, const Json& json) {
+  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(scope, json, {"value", "case_insensitive", "boost"}));
   ASSIGN_OR_RETURN(const bool any_case, ReadBoolean(leaf.options["case_insensitive"], false));
-  return leaf.Then([&] {
-    return any_case
-               ? QueryPattern(*leaf.field, Pattern::kWildcardAnyCase, EscapeWildcard(leaf.text))
-               : QueryEquals(*leaf.field, {&leaf.text, 1});
-  });
+  if (leaf.field == nullptr) return ScoredQuery{MatchNone()};
+  if (!any_case) return QueryTerm(scope, *leaf.field, leaf.text);
+  return AsLeaf(scope, *leaf.field,
+                QueryPattern(*leaf.field, Pattern::kWildcardAnyCase, EscapeWildcard(leaf.text)));
 }
 
-absl::StatusOr<Query> ParseTermsQuery(const IndexView& index, const Json& json) {
-  ASSIGN_OR_RETURN(const Json* member, OnlyMember(json, "terms"));
-  return EqualsAny(index, member->key, *member);
+ParsedQuery ParseTermsQuery(const QueryScope& scope, const Json& json) {
+  RETURN_IF_ERROR(ExpectObject(json, "terms"));
+  const Json* list = nullptr;
+  for (const Json& member : json) {
+    if (member.key == "boost" && member.is_scalar()) continue;
+    if (list != nullptr)
+      return Error(Fault::kBadSyntax, "[terms] takes one field, but also has {}",
+                   Quoted(member.key));
+    list = &member;
+  }
+  if (list == nullptr) return Error(Fault::kBadSyntax, "[terms] needs a field");
+  return EqualsAny(scope, list->key, *list);
 }
 
-absl::StatusOr<Query> ParseIdsQuery(const IndexView& index, const Json& json) {
-  RETURN_IF_ERROR(ExpectMembers(json, "ids", {"values"}));
-  return EqualsAny(index, "_id", json["values"]);
+ParsedQuery ParseIdsQuery(const QueryScope& scope, const Json& json) {
+  RETURN_IF_ERROR(ExpectMembers(json, "ids", {"values", "boost"}));
+  return EqualsAny(scope, "_id", json["values"]);
 }
 
-absl::StatusOr<Query> ParseRangeQuery(const IndexView& index, const Json& json) {
+ParsedQuery ParseRangeQuery(const QueryScope& scope, const Json& json) {
   ASSIGN_OR_RETURN(const Json* range, OnlyMember(json, "range"));
-  RETURN_IF_ERROR(ExpectMembers(
-      *range, "range",
-      {"gte", "lt", "gt", "lte", "from", "to", "include_lower", "include_upper", "time_zone"}));
+  RETURN_IF_ERROR(ExpectMembers(*range, "range",
+                                {"gte", "lt", "gt", "lte", "from", "to", "include_lower",
+                                 "include_upper", "time_zone", "format", "boost"}));
   ASSIGN_OR_RETURN(const std::optional<Bound> lower,
                    ReadBound(*range, "gt", "gte", "from", "include_lower"));
   ASSIGN_OR_RETURN(const std::optional<Bound> upper,
                    ReadBound(*range, "lt", "lte", "to", "include_upper"));
-  absl::TimeZone zone = absl::UTCTimeZone();
-  if (const Json& name = (*range)["time_zone"]; !name.is_null()) {
-    ASSIGN_OR_RETURN(zone, ParseTimeZone(name.text));
-  }
-  ASSIGN_OR_RETURN(const Field* field, index.FindField(range->key));
-  return Leaf{field, *range, {}}.Then([&] { return QueryRange(*field, lower, upper, zone); });
+  ASSIGN_OR_RETURN(const Field* field, scope.FindField(range->key));
+  ASSIGN_OR_RETURN(const DateStyle dates, ReadDateStyle(*range, field));
+  if (field == nullptr) return ScoredQuery{MatchNone()};
+  return AsLeaf(scope, *field, QueryRange(*field, lower, upper, dates.zone, &dates.format));
 }
 
-absl::StatusOr<Query> ParseExistsQuery(const IndexView& index, const Json& json) {
-  RETURN_IF_ERROR(ExpectMembers(json, "exists", {"field"}));
+ParsedQuery ParseExistsQuery(const QueryScope& scope, const Json& json) {
+  RETURN_IF_ERROR(ExpectMembers(json, "exists", {"field", "boost"}));
   ASSIGN_OR_RETURN(const std::string_view path, ReadText(json["field"]));
-  if (path.empty() || path.find('*') != std::string_view::npos) {
+  if (path.empty() || path.find('*') != std::string_view::npos)
     return Error(Fault::kBadSyntax, "[exists] needs the name of one field");
-  }
-  return index.QueryExists(path);
+  return QueryHasValue(scope, path);
 }
 
-absl::StatusOr<Query> ParsePrefixQuery(const IndexView& index, const Json& json) {
-  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(index, json, {"value", "case_insensitive"}));
+ParsedQuery ParsePrefixQuery(const QueryScope& scope, const Json& json) {
+  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(scope, json, {"value", "case_insensitive", "boost"}));
   ASSIGN_OR_RETURN(const bool any_case, ReadBoolean(leaf.options["case_insensitive"], false));
-  return leaf.Then([&] {
-    return any_case ? QueryPattern(*leaf.field, Pattern::kWildcardAnyCase,
-                                   EscapeWildcard(leaf.text) + '*')
-                    : QueryPrefix(*leaf.field, leaf.text);
-  });
+  if (leaf.field == nullptr) return ScoredQuery{MatchNone()};
+  return AsLeaf(scope, *leaf.field,
+                any_case ? QueryPattern(*leaf.field, Pattern::kWildcardAnyCase,
+                                        EscapeWildcard(leaf.text) + '*')
+                         : QueryPrefix(*leaf.field, leaf.text));
 }
 
-absl::StatusOr<Query> ParseWildcardQuery(const IndexView& index, const Json& json) {
+ParsedQuery ParseWildcardQuery(const QueryScope& scope, const Json& json) {
   ASSIGN_OR_RETURN(const Leaf leaf,
-                   ReadLeaf(index, json, {"value", "wildcard", "case_insensitive"}));
-  ASSIGN_OR_RETURN(const bool any_case, ReadBoolean(leaf.options["case_insensitive"], false));
-  return leaf.Then([&] {
-    return QueryPattern(*leaf.field, any_case ? Pattern::kWildcardAnyCase : Pattern::kWildcard,
-                        leaf.text);
-  });
+                   ReadLeaf(scope, json, {"value", "wildcard", "case_insensitive", "boost"}));
+  return QueryLike(scope, leaf, Pattern::kWildcard, Pattern::kWildcardAnyCase);
 }
 
-absl::StatusOr<Query> ParseMatchQuery(const IndexView& index, const Json& json) {
-  ASSIGN_OR_RETURN(const Leaf leaf,
-                   ReadLeaf(index, json, {"query", "operator", "minimum_should_match"}));
-  return leaf.Then([&]() -> absl::StatusOr<Query> {
-    ASSIGN_OR_RETURN(const std::string_view join, ReadText(leaf.options["operator"], "or"));
-    const bool needs_all = EqualsIgnoringCase(join, "and");
-    if (!needs_all && !EqualsIgnoringCase(join, "or"))
-      return BadArgument("the operator {} is neither and nor or", Quoted(join));
-    ASSIGN_OR_RETURN(std::vector<Query> words, QueryEachWord(*leaf.field, leaf.text));
-    ASSIGN_OR_RETURN(const uint32_t needed,
-                     ReadMinimumShouldMatch(leaf.options["minimum_should_match"], words.size()));
-    if (words.size() <= 1) return AnyOf(std::move(words));
-    if (needs_all) return AllOf(std::move(words));
-    return Query{BoolQuery{.should = std::move(words), .min_should = std::max(needed, 1U)}};
-  });
+ParsedQuery ParseRegexpQuery(const QueryScope& scope, const Json& json) {
+  ASSIGN_OR_RETURN(
+      const Leaf leaf,
+      ReadLeaf(scope, json, {"value", "case_insensitive", "max_determinized_states", "boost"}));
+  return QueryLike(scope, leaf, Pattern::kRegex, Pattern::kRegexAnyCase);
 }
 
-absl::StatusOr<Query> ParsePhraseQuery(const IndexView& index, const Json& json) {
-  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(index, json, {"query", "slop"}));
-  RETURN_IF_ERROR(ReadInteger(leaf.options["slop"], 0, 0, 0).status());
-  return leaf.Then([&] { return QueryPhrase(*leaf.field, leaf.text); });
-}
-
-absl::StatusOr<uint32_t> ReadMinimumShouldMatch(const Json& json, size_t clause_count) {
-  ASSIGN_OR_RETURN(std::string_view text, ReadText(json, "0"));
-  const bool is_share = text.ends_with('%');
-  if (is_share) text.remove_suffix(1);
-  ASSIGN_OR_RETURN(const int64_t number,
-                   ParseInteger("minimum_should_match", text, -INT16_MAX, INT16_MAX));
-  const auto count = static_cast<int64_t>(clause_count);
-  const int64_t part = is_share ? count * number / 100 : number;
-  return static_cast<uint32_t>(std::max<int64_t>(number < 0 ? count + part : part, 0));
+// Every near term matches, so max_expansions has nothing to limit.
+ParsedQuery ParseFuzzyQuery(const QueryScope& scope, const Json& json) {
+  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(scope, json,
+                                             {"value", "fuzziness", "prefix_length",
+                                              "transpositions", "max_expansions", "boost"}));
+  Fuzziness fuzziness;
+  ASSIGN_OR_RETURN(fuzziness.edits, ReadText(leaf.options["fuzziness"], "AUTO"));
+  ASSIGN_OR_RETURN(fuzziness.same_characters,
+                   ReadInteger(leaf.options["prefix_length"], 0, 0, kMaxPatternBytes));
+  ASSIGN_OR_RETURN(fuzziness.allows_swaps, ReadBoolean(leaf.options["transpositions"], true));
+  if (leaf.field == nullptr) return ScoredQuery{MatchNone()};
+  return QueryFuzzy(scope, *leaf.field, leaf.text, fuzziness);
 }
 
 }  // namespace ordex

@@ -2,93 +2,154 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/json_read.h"
-#include "index/query/field_queries.h"
-#include "proxy/elastic/leaf_queries.h"
+#include "proxy/elastic/query_string.h"
+#include "proxy/elastic/text_queries.h"
 
 namespace ordex {
 namespace {
 
-absl::StatusOr<Query> ParseMatchAll(const IndexView& /*index*/, const Json& json) {
-  RETURN_IF_ERROR(ExpectMembers(json, json.key, {}));
-  return json.key == "match_all" ? MatchAll() : MatchNone();
+std::vector<const Json*> ClausesIn(const Json& json) {
+  return json.is_null() ? std::vector<const Json*>() : json.OneOrMany();
 }
 
-struct LeafKind {
-  std::string_view name;
-  absl::StatusOr<Query> (*parse)(const IndexView&, const Json&);
-};
+ParsedQuery ParseMatchAll(const QueryScope& scope, const Json& json) {
+  RETURN_IF_ERROR(ExpectMembers(json, json.key, {"boost"}));
+  RETURN_IF_ERROR(scope.Count(MatchAll()));
+  return ScoredQuery{json.key == "match_all" ? MatchAll() : MatchNone()};
+}
 
-constexpr std::array kLeafKinds = {
-    LeafKind{"term", ParseTermQuery},
-    LeafKind{"range", ParseRangeQuery},
-    LeafKind{"terms", ParseTermsQuery},
-    LeafKind{"match", ParseMatchQuery},
-    LeafKind{"match_phrase", ParsePhraseQuery},
-    LeafKind{"wildcard", ParseWildcardQuery},
-    LeafKind{"prefix", ParsePrefixQuery},
-    LeafKind{"exists", ParseExistsQuery},
-    LeafKind{"ids", ParseIdsQuery},
-    LeafKind{"match_all", ParseMatchAll},
-    LeafKind{"match_none", ParseMatchAll},
-};
-
-class QueryParser {
- public:
-  explicit QueryParser(const IndexView& index) : index_(index) {}
-
-  absl::StatusOr<Query> Parse(const Json& json, int depth) {
-    if (depth > kMaxQueryDepth)
-      return BadArgument("the query is nested more than {} levels deep", kMaxQueryDepth);
-    ASSIGN_OR_RETURN(const Json* body, OnlyMember(json, "query"));
-    if (body->key == "bool") return ParseBool(*body, depth);
-    const auto* kind = std::ranges::find(kLeafKinds, body->key, &LeafKind::name);
-    if (kind == kLeafKinds.end())
-      return Error(Fault::kBadSyntax, "the query {} is not supported", Quoted(body->key));
-    ASSIGN_OR_RETURN(Query leaf, kind->parse(index_, *body));
-    // Counted on the way, so that a huge query is refused before it is built.
-    clause_count_ += CountClauses(leaf);
-    if (clause_count_ > kMaxClauses)
-      return BadArgument("the query has more than {} clauses, the most allowed", kMaxClauses);
-    return leaf;
+ParsedQuery ParseBool(const QueryScope& scope, const Json& json) {
+  RETURN_IF_ERROR(ExpectMembers(json, "bool",
+                                {"filter", "must", "must_not", "should", "minimum_should_match",
+                                 "adjust_pure_negative", "boost"}));
+  if (json["adjust_pure_negative"].text == "false")
+    return BadArgument("[adjust_pure_negative] can only be true");
+  ScoredClauses clauses(scope);
+  for (const Json* clause : ClausesIn(json["filter"])) {
+    ASSIGN_OR_RETURN(Query query, ParseFilter(scope, *clause));
+    clauses.Filter(std::move(query));
   }
+  for (const Json* clause : ClausesIn(json["must"])) {
+    ASSIGN_OR_RETURN(ScoredQuery query, ParseQuery(scope, *clause));
+    clauses.Must(std::move(query));
+  }
+  for (const Json* clause : ClausesIn(json["must_not"])) {
+    ASSIGN_OR_RETURN(Query query, ParseFilter(scope, *clause));
+    clauses.MustNot(std::move(query));
+  }
+  for (const Json* clause : ClausesIn(json["should"])) {
+    ASSIGN_OR_RETURN(ScoredQuery query, ParseQuery(scope, *clause));
+    clauses.Should(std::move(query));
+  }
+  return clauses.Sum(json["minimum_should_match"]);
+}
 
- private:
-  absl::Status ParseClauses(const Json& json, int depth, std::vector<Query>& clauses) {
-    if (json.is_null()) return absl::OkStatus();
-    clauses.reserve(clauses.size() + json.size);
-    for (const Json* clause : json.OneOrMany()) {
-      ASSIGN_OR_RETURN(Query query, Parse(*clause, depth + 1));
-      clauses.push_back(std::move(query));
+ParsedQuery ParseDisMax(const QueryScope& scope, const Json& json) {
+  RETURN_IF_ERROR(ExpectMembers(json, "dis_max", {"queries", "tie_breaker", "boost"}));
+  ASSIGN_OR_RETURN(const float tie_breaker, ReadFactor(json["tie_breaker"], 0));
+  ScoredClauses clauses(scope);
+  for (const Json* clause : ClausesIn(json["queries"])) {
+    ASSIGN_OR_RETURN(ScoredQuery query, ParseQuery(scope, *clause));
+    clauses.Should(std::move(query));
+  }
+  return clauses.Best(tie_breaker);
+}
+
+ParsedQuery ParseConstantScore(const QueryScope& scope, const Json& json) {
+  RETURN_IF_ERROR(ExpectMembers(json, "constant_score", {"filter", "boost"}));
+  ASSIGN_OR_RETURN(Query query, ParseFilter(scope, json["filter"]));
+  return ScoredQuery{std::move(query)};
+}
+
+ParsedQuery ParseNested(const QueryScope& scope, const Json& json) {
+  // In the order of Scoring::Mode, and then one that gives no score.
+  constexpr std::array<std::string_view, 5> kModes = {"avg", "sum", "max", "min", "none"};
+  RETURN_IF_ERROR(
+      ExpectMembers(json, "nested", {"path", "query", "score_mode", "ignore_unmapped", "boost"}));
+  ASSIGN_OR_RETURN(const std::string_view path, ReadText(json["path"]));
+  ASSIGN_OR_RETURN(const std::string_view mode_name, ReadText(json["score_mode"], "avg"));
+  ASSIGN_OR_RETURN(const bool may_be_unmapped, ReadBoolean(json["ignore_unmapped"], false));
+  const auto* mode = std::ranges::find(kModes, mode_name);
+  if (mode == kModes.end())
+    return BadArgument("the score_mode {} is not supported", Quoted(mode_name));
+  if (may_be_unmapped && scope.index.schema().Find(path) == nullptr)
+    return ScoredQuery{MatchNone()};
+  ASSIGN_OR_RETURN(const std::vector<const Field*> descent, scope.DescentTo(path));
+  QueryScope inside = scope;
+  inside.nested = scope.index.schema().Find(path);
+  inside.is_scored &= mode_name != "none";
+  ASSIGN_OR_RETURN(ScoredQuery query, ParseQuery(inside, json["query"]));
+  for (const Field* nested : descent | std::views::reverse) {
+    Scoring items;
+    if (inside.is_scored) {
+      query.scoring.condition = query.query;
+      items = {.kind = Scoring::Kind::kItems,
+               .parts = {std::move(query.scoring)},
+               .phrase = {nested->column},
+               .mode = static_cast<Scoring::Mode>(mode - kModes.begin())};
     }
-    return absl::OkStatus();
+    query = {{NestedQuery{nested->column, {std::move(query.query)}}}, std::move(items)};
   }
+  return query;
+}
 
-  absl::StatusOr<Query> ParseBool(const Json& json, int depth) {
-    RETURN_IF_ERROR(ExpectMembers(
-        json, "bool", {"filter", "must", "must_not", "should", "minimum_should_match"}));
-    BoolQuery query;
-    RETURN_IF_ERROR(ParseClauses(json["filter"], depth, query.must));
-    RETURN_IF_ERROR(ParseClauses(json["must"], depth, query.must));
-    RETURN_IF_ERROR(ParseClauses(json["must_not"], depth, query.must_not));
-    RETURN_IF_ERROR(ParseClauses(json["should"], depth, query.should));
-    if (query.must.empty() && query.must_not.empty() && query.should.empty()) return MatchAll();
-    ASSIGN_OR_RETURN(query.min_should,
-                     ReadMinimumShouldMatch(json["minimum_should_match"], query.should.size()));
-    if (query.must.empty() && !query.should.empty())
-      query.min_should = std::max(query.min_should, 1U);
-    return Query{std::move(query)};
-  }
+struct QueryKind {
+  std::string_view name;
+  ParsedQuery (*parse)(const QueryScope&, const Json&);
+  bool has_options_under_field = false;
+};
 
-  const IndexView& index_;
-  size_t clause_count_ = 0;
+constexpr std::array kKinds = {
+    QueryKind{"bool", ParseBool},
+    QueryKind{"term", ParseTermQuery, true},
+    QueryKind{"range", ParseRangeQuery, true},
+    QueryKind{"terms", ParseTermsQuery},
+    QueryKind{"match", ParseMatchQuery, true},
+    QueryKind{"match_phrase", ParseMatchQuery, true},
+    QueryKind{"match_phrase_prefix", ParseMatchQuery, true},
+    QueryKind{"wildcard", ParseWildcardQuery, true},
+    QueryKind{"prefix", ParsePrefixQuery, true},
+    QueryKind{"regexp", ParseRegexpQuery, true},
+    QueryKind{"fuzzy", ParseFuzzyQuery, true},
+    QueryKind{"exists", ParseExistsQuery},
+    QueryKind{"ids", ParseIdsQuery},
+    QueryKind{"match_all", ParseMatchAll},
+    QueryKind{"match_none", ParseMatchAll},
+    QueryKind{"multi_match", ParseMultiMatchQuery},
+    QueryKind{"query_string", ParseQueryString},
+    QueryKind{"constant_score", ParseConstantScore},
+    QueryKind{"dis_max", ParseDisMax},
+    QueryKind{"nested", ParseNested},
 };
 
 }  // namespace
 
-absl::StatusOr<Query> ParseQuery(const IndexView& index, const Json& json) {
-  return QueryParser(index).Parse(json, 1);
+absl::Status QueryIsTooDeep() {
+  return BadArgument("the query is nested more than {} levels deep", kMaxQueryDepth);
+}
+
+absl::StatusOr<ScoredQuery> ParseQuery(QueryScope scope, const Json& json) {
+  if (++scope.depth > kMaxQueryDepth) return QueryIsTooDeep();
+  ASSIGN_OR_RETURN(const Json* body, OnlyMember(json, "query"));
+  const auto* kind = std::ranges::find(kKinds, body->key, &QueryKind::name);
+  if (kind == kKinds.end())
+    return Error(Fault::kBadSyntax, "the query {} is not supported", Quoted(body->key));
+  ASSIGN_OR_RETURN(ScoredQuery query, kind->parse(scope, *body));
+  if (const Json& boost = (kind->has_options_under_field ? *body->begin() : *body)["boost"];
+      boost.is_scalar()) {
+    ASSIGN_OR_RETURN(const float factor, ReadFactor(boost, 1));
+    query.Boost(factor);
+  }
+  return query;
+}
+
+absl::StatusOr<Query> ParseFilter(QueryScope scope, const Json& json) {
+  scope.is_scored = false;
+  ASSIGN_OR_RETURN(ScoredQuery parsed, ParseQuery(scope, json));
+  return std::move(parsed.query);
 }
 
 }  // namespace ordex

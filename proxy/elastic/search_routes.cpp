@@ -2,10 +2,10 @@
 #include <chrono>
 
 #include "base/json_read.h"
-#include "proxy/elastic/aggregation_reply.h"
+#include "proxy/elastic/aggregations/parser.h"
 #include "proxy/elastic/elastic_routes.h"
 #include "proxy/elastic/search_parser.h"
-#include "proxy/sort_values.h"
+#include "proxy/elastic/term_weights.h"
 
 namespace ordex {
 namespace {
@@ -29,59 +29,63 @@ void WriteTotal(const ElasticSearch& search, int64_t total, JsonWriter& out) {
 
 void WriteHits(std::string_view index, const ElasticSearch& search, const OrderPage& page,
                JsonWriter& out) {
-  const bool is_sorted = search.sort_key_count > 0;
-  const std::span sort_keys = std::span(search.search.request.sort).first(search.sort_key_count);
-  std::string opening;
-  JsonWriter(opening).Key("_index").String(index).Key("_score").Raw(is_sorted ? "null" : "1.0");
-
   out.Key("hits").BeginObject();
   WriteTotal(search, static_cast<int64_t>(page.total), out);
-  out.Key("max_score")
-      .Raw(is_sorted || page.orders.empty() ? "null" : "1.0")
-      .Key("hits")
-      .BeginArray();
+  search.hits.WriteMaxScore(page.total > 0 && search.search.size > 0,
+                            search.uniform_score < 0 ? page.max_score : search.uniform_score, out);
+  out.Key("hits").BeginArray();
   for (size_t i = 0; i < page.orders.size(); ++i) {
-    const StoredOrder& order = page.orders[i];
-    out.BeginObject().Raw(opening).Key("_id").String(order.id);
-    if (!order.merchant.empty()) out.Key("_routing").String(order.merchant);
-    if (search.with_version) out.Key("_version").Integer(order.stamp.version);
-    if (search.with_seq_no)
-      out.Key("_seq_no").Integer(order.stamp.seq).Key("_primary_term").Integer(order.stamp.term);
-    if (search.source) WriteSource(order.source, *search.source, out.Key("_source"));
-    if (is_sorted) WriteSortValues(sort_keys, page.sort_values[i], out.Key("sort"));
+    search.hits.WriteMembers(index, page.orders[i], page.sort_values[i], search.uniform_score,
+                             out.BeginObject());
     out.EndObject();
   }
   out.EndArray().EndObject();
 }
 
-Reply Search(const Call& call) {
+Future<absl::StatusOr<std::string>> RunSearch(const Call& call, std::string_view name,
+                                              const Json& request, const Target& target) {
   constexpr size_t kBytesAroundHit = 200;
   const Clock::time_point start = Clock::now();
-  CO_RETURN_IF_ERROR(ExpectOneIndex(call.path[0]));
-  CO_ASSIGN_OR_RETURN(const IndexView index, IndexView::Open(call.map, call.path[0], call.caller));
-  JsonDocument json;
-  CO_ASSIGN_OR_RETURN(const Json* request, call.ParseBody(json));
-  CO_ASSIGN_OR_RETURN(ElasticSearch search, ParseSearch(index, *request, call.target));
+  CO_RETURN_IF_ERROR(ExpectOneIndex(name));
+  CO_ASSIGN_OR_RETURN(const IndexView index, IndexView::Open(call.map, name, call.caller));
+  CO_ASSIGN_OR_RETURN(ElasticSearch search, ParseSearch(index, request, target));
+  if (search.search.request.scoring)
+    CO_RETURN_IF_ERROR(co_await WeighTerms(call.services, index, search.search));
   CO_ASSIGN_OR_RETURN(const OrderPage page,
                       co_await SearchOrders(call.services, index, search.search));
-  const size_t bytes = page.source_bytes() + (kBytesAroundHit * (page.orders.size() + 4));
+  std::string body;
+  JsonWriter out(body);
+  Presentation presentation{out, search.has_typed_keys, name, search.uniform_score};
+  const std::vector<Aggregation>& aggregations = search.search.request.aggregations;
+  if (HasTopHits(aggregations))
+    CO_RETURN_IF_ERROR(
+        co_await FetchTopHits(call.services, index, aggregations, page.aggregates, presentation));
+  const size_t bytes =
+      page.source_bytes() +
+      (kBytesAroundHit * (page.orders.size() + 4 + (4 * presentation.orders.size())));
   if (bytes > kMaxBytesOnEventLoop) co_await ResumeOn(call.services.workers);
 
-  std::string body;
   body.reserve(bytes);
-  JsonWriter out(body);
   out.BeginObject()
       .Key("took")
       .Integer((Clock::now() - start) / std::chrono::milliseconds(1))
       .Raw(R"("timed_out":false)");
   WriteShards(page, out);
-  WriteHits(call.path[0], search, page, out);
-  if (!page.aggregates.empty()) {
-    WriteAggregations(search.search.request.aggregations, page.aggregates,
-                      out.Key("aggregations").BeginObject());
+  WriteHits(name, search, page, out);
+  if (!aggregations.empty()) {
+    out.Key("aggregations").BeginObject();
+    WriteAggregations(search.presenters, aggregations, page.aggregates, presentation);
     out.EndObject();
   }
   out.EndObject();
+  co_return body;
+}
+
+Reply Search(const Call& call) {
+  JsonDocument json;
+  CO_ASSIGN_OR_RETURN(const Json* request, call.ParseBody(json));
+  CO_ASSIGN_OR_RETURN(std::string body,
+                      co_await RunSearch(call, call.path[0], *request, call.target));
   co_return JsonResponse(std::move(body));
 }
 
@@ -93,6 +97,7 @@ Reply Count(const Call& call) {
   if (!request->is_null()) CO_RETURN_IF_ERROR(ExpectMembers(*request, "count", {"query"}));
   CO_ASSIGN_OR_RETURN(ElasticSearch search, ParseSearch(index, *request, call.target));
   search.search.size = 0;
+  search.search.request.scoring.reset();
   CO_ASSIGN_OR_RETURN(const OrderPage page,
                       co_await SearchOrders(call.services, index, search.search));
   std::string body;
@@ -109,8 +114,10 @@ constexpr std::array kRoutes = {
     Route{"GET POST", "/{}/_search", Access::kRead, Search,
           "routing request_cache preference size from sort track_total_hits rest_total_hits_as_int "
           "version "
-          "seq_no_primary_term _source _source_includes _source_excludes"},
-    Route{"GET POST", "/{}/_count", Access::kRead, Count, "routing preference"},
+          "seq_no_primary_term _source _source_includes _source_excludes track_scores typed_keys q "
+          "df default_operator analyzer lenient"},
+    Route{"GET POST", "/{}/_count", Access::kRead, Count,
+          "routing preference q df default_operator analyzer lenient"},
 };
 
 }  // namespace

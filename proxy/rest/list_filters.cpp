@@ -156,7 +156,9 @@ absl::StatusOr<Query> ParseListFilter(const IndexView& index, std::string_view n
   if (field->type != FieldType::kText) return QueryEquals(*field, items);
   std::vector<Query> phrases;
   for (const std::string_view item : items) {
-    ASSIGN_OR_RETURN(phrases.emplace_back(), QueryPhrase(*field, item));
+    ASSIGN_OR_RETURN(std::vector<std::string> tokens, SearchTokens(field->search_analyzer, item));
+    if (tokens.size() == 1) phrases.push_back({TermsQuery{field->column, tokens}});
+    if (tokens.size() > 1) phrases.push_back({PhraseQuery{field->column, std::move(tokens)}});
   }
   return AnyOf(std::move(phrases));
 }

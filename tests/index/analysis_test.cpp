@@ -8,7 +8,7 @@ namespace {
 
 std::string Tokens(std::string_view text, std::string_view analyzer = "standard") {
   std::string out;
-  (*FindAnalyzer(analyzer))(text, [&](std::string_view token) {
+  FindAnalyzer(analyzer, Json())->Run(text, [&](std::string_view token, std::string_view) {
     out.append(out.empty() ? "" : "|").append(token == kRemovedWord ? "_" : token);
   });
   return out;

@@ -156,8 +156,8 @@ TEST_F(ElasticTest, WhatIsNotSupportedIsRefusedByName) {
   api().Import(Order("a", "1"));
   EXPECT_THAT(Search("orders", R"({"query":{"script":{}}})"), IsRefused(400, "script"));
   EXPECT_THAT(Search("orders", R"({"suggest":{}})"), IsRefused(400, "suggest"));
-  EXPECT_THAT(Search("orders", R"({"query":{"match":{"status":{"query":"a","fuzziness":1}}}})"),
-              IsRefused(400, "fuzziness"));
+  EXPECT_THAT(Search("orders", R"({"query":{"match":{"status":{"query":"a","_name":"n"}}}})"),
+              IsRefused(400, "_name"));
   EXPECT_THAT(Search("orders", R"({"aggs":{"a":{"geo_bounds":{}}}})"),
               IsRefused(400, "geo_bounds"));
   EXPECT_THAT(Search("orders", R"({"sort":"items.title"})"), IsRefused(400, "text field"));
@@ -165,7 +165,7 @@ TEST_F(ElasticTest, WhatIsNotSupportedIsRefusedByName) {
   EXPECT_THAT(api().Get("/_cat/nodes"), IsRefused(400, "_cat/nodes"));
   EXPECT_THAT(api().Put("/t", R"({"mappings":{"properties":{"p":{"type":"percolator"}}}})"),
               IsRefused(400, "percolator"));
-  EXPECT_THAT(api().Put("/t", R"({"settings":{"codec":"x"}})"), IsRefused(400, "index.codec"));
+  EXPECT_THAT(api().Put("/t", R"({"settings":{"similarity":"x"}})"), IsRefused(400, "index.similarity"));
   EXPECT_THAT(api().Put("/T"), IsRefused(400, "invalid_index_name_exception"));
 }
 
