@@ -78,6 +78,8 @@ class MoveFaultTest : public testing::TestWithParam<MoveKind> {
       return std::ranges::none_of(
           map->copies, [&](const auto& entry) { return entry.second.primary.node == name; });
     }));
+    // A write in doubt is settled by the promoted copy. The restarted one could not say.
+    keepers_->AwaitProgress();
     cluster_.Named(name).Start();
     cluster_.AwaitSettled();
   }
