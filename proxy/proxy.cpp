@@ -169,7 +169,7 @@ Reply Proxy::Run(const Call& first, const Route& route, HttpExchange& exchange) 
     co_await ResumeOn(services.workers);
   if (route.access == Access::kRead)
     CO_RETURN_IF_ERROR(co_await LookForIndex(
-        services, route.pattern.starts_with("/v1/") ? kOrdersIndex : first.path[0]));
+        services, route.pattern.starts_with("/{}") ? first.path[0] : kOrdersIndex));
 
   for (int plan = 1;; ++plan) {
     if (plan > 1) co_await PauseBeforePlan(services, plan);

@@ -28,7 +28,8 @@ std::vector<Route> AllRoutes() {
        {ListRoutes(),     OrderRoutes(),  ImportRoutes(), EventRoutes(),     BatchRoutes(),
         FeedRoutes(),     ExportRoutes(), HealthRoutes(), KeyRoutes(),       ClusterRoutes(),
         MerchantRoutes(), StatusRoutes(), MoveRoutes(),   MigrationRoutes(), BufferRoutes(),
-        EraseRoutes(),    SearchRoutes(), BulkRoutes(),   DocumentRoutes(),  IndexRoutes()}) {
+        EraseRoutes(),    SearchRoutes(), BulkRoutes(),   DocumentRoutes(),  GetRoutes(),
+        IndexRoutes()}) {
     routes.insert(routes.end(), api.begin(), api.end());
   }
   return routes;

@@ -21,7 +21,7 @@ class PhraseCounter {
 
  private:
   struct Word {
-    int64_t place;
+    int64_t place = 0;
     Span terms;
   };
 

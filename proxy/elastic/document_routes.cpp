@@ -1,34 +1,11 @@
 #include <array>
 
 #include "proxy/elastic/elastic_routes.h"
-#include "proxy/elastic/source_option.h"
 #include "proxy/elastic/write_actions.h"
-#include "proxy/order_lookup.h"
 #include "proxy/order_writes.h"
 
 namespace ordex {
 namespace {
-
-Reply GetDocument(const Call& call) {
-  CO_ASSIGN_OR_RETURN(const IndexView index, IndexView::Open(call.map, call.path[0], call.caller));
-  CO_ASSIGN_OR_RETURN(const std::optional<JsonFilter> source,
-                      ReadSourceOption(index, Json(), call.target));
-  auto lookup = GetOrder(call.services, index, std::string(call.Parameter("routing")),
-                         std::string(call.path[1]));
-  CO_ASSIGN_OR_RETURN(const std::optional<StoredOrder> order, co_await lookup);
-  std::string body;
-  JsonWriter out(body);
-  out.BeginObject().Key("_index").String(call.path[0]).Key("_id").String(call.path[1]);
-  if (order) {
-    out.Key("_version").Integer(order->stamp.version).Key("_seq_no").Integer(order->stamp.seq);
-    out.Key("_primary_term").Integer(order->stamp.term);
-    if (!order->merchant.empty()) out.Key("_routing").String(order->merchant);
-  }
-  out.Key("found").Boolean(order.has_value());
-  if (order && source) WriteSource(order->source, *source, out.Key("_source"));
-  out.EndObject();
-  co_return JsonResponse(std::move(body), order ? 200 : 404);
-}
 
 absl::StatusOr<WriteOp> ReadWrite(const Call& call, JsonDocument& json) {
   const std::string& endpoint = call.target.segments[1];
@@ -65,13 +42,11 @@ Reply WriteDocument(const Call& call) {
   co_return JsonResponse(std::move(body), HttpStatusOf(result));
 }
 
-// Every write is searchable at once, and updates to one order never conflict, so refresh, realtime
-// and retry_on_conflict ask for what always holds.
+// Every write is searchable at once, and updates to one order never conflict, so refresh and
+// retry_on_conflict ask for what always holds.
 constexpr std::string_view kPutParameters =
     "routing refresh op_type version version_type if_seq_no if_primary_term";
 constexpr std::array kRoutes = {
-    Route{"GET", "/{}/_doc/{}", Access::kRead, GetDocument,
-          "routing refresh realtime preference _source _source_includes _source_excludes"},
     Route{"PUT POST", "/{}/_doc/{}", Access::kWrite, WriteDocument, kPutParameters},
     Route{"POST", "/{}/_doc", Access::kWrite, WriteDocument, kPutParameters},
     Route{"PUT POST", "/{}/_create/{}", Access::kWrite, WriteDocument, "routing refresh"},

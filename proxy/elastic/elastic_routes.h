@@ -10,6 +10,7 @@ namespace ordex {
 [[nodiscard]] std::span<const Route> SearchRoutes();
 [[nodiscard]] std::span<const Route> BulkRoutes();
 [[nodiscard]] std::span<const Route> DocumentRoutes();
+[[nodiscard]] std::span<const Route> GetRoutes();
 [[nodiscard]] std::span<const Route> IndexRoutes();
 
 // Refuses a list or a pattern of indexes.

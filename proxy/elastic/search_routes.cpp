@@ -4,8 +4,10 @@
 #include "base/json_read.h"
 #include "proxy/elastic/aggregations/parser.h"
 #include "proxy/elastic/elastic_routes.h"
+#include "proxy/elastic/many_entries.h"
 #include "proxy/elastic/search_parser.h"
 #include "proxy/elastic/term_weights.h"
+#include "proxy/errors.h"
 
 namespace ordex {
 namespace {
@@ -89,6 +91,61 @@ Reply Search(const Call& call) {
   co_return JsonResponse(std::move(body));
 }
 
+absl::Status CheckHeader(const Json& header) {
+  return ExpectMembers(header, "_msearch", {"index", "routing", "preference", "request_cache"});
+}
+
+Future<absl::StatusOr<std::string>> RunPair(const Call& call, std::string_view head,
+                                            std::string_view search) {
+  JsonDocument head_json;
+  CO_ASSIGN_OR_RETURN(const Json* header, head_json.ParseObject(head));
+  CO_RETURN_IF_ERROR(CheckHeader(*header));
+  CO_ASSIGN_OR_RETURN(const std::vector<std::string> names, ReadTexts((*header)["index"]));
+  if (names.size() > 1 || (names.empty() && call.path.empty()))
+    co_return BadArgument("each search needs one index");
+  const std::string_view name = names.empty() ? call.path[0] : std::string_view(names[0]);
+  CO_RETURN_IF_ERROR(co_await LookForNamedIndex(call, name));
+  Target target = call.target;
+  CO_ASSIGN_OR_RETURN(const std::string_view routing, ReadText((*header)["routing"]));
+  target.parameters.emplace_back("routing", routing);
+  JsonDocument json;
+  CO_ASSIGN_OR_RETURN(const Json* request, json.ParseObject(search));
+  co_return co_await RunSearch(call, name, *request, target);
+}
+
+Reply SearchMany(const Call& call) {
+  constexpr size_t kMaxSearches = 1000;
+  const Clock::time_point start = Clock::now();
+  std::vector<std::string_view> lines = Split(call.request.body, '\n');
+  while (!lines.empty() && Trim(lines.back()).empty()) lines.pop_back();
+  if (lines.empty() || lines.size() % 2 != 0 || lines.size() > 2 * kMaxSearches)
+    co_return BadArgument("[_msearch] takes 1 to {} pairs of lines: a header and a search",
+                          kMaxSearches);
+  std::string body;
+  JsonWriter out(body);
+  out.BeginObject().Key("responses").BeginArray();
+  for (size_t i = 0; i < lines.size(); i += 2) {
+    if (i > 0) co_await ResumeOn(call.services.workers);
+    const std::string_view head = Trim(lines[i]).empty() ? "{}" : lines[i];
+    const absl::StatusOr<std::string> reply = co_await RunPair(call, head, lines[i + 1]);
+    if (EndsWholeRequest(reply.status())) co_return reply.status();
+    if (reply.ok()) {
+      out.BeginObject()
+          .Raw(std::string_view(*reply).substr(1, reply->size() - 2))
+          .Raw(R"("status":200)")
+          .EndObject();
+    } else {
+      out.Raw(ElasticErrorResponse(reply.status()).body);
+    }
+    CO_RETURN_IF_ERROR(CheckReplySize(body));
+  }
+  out.EndArray()
+      .Key("took")
+      .Integer((Clock::now() - start) / std::chrono::milliseconds(1))
+      .EndObject();
+  co_return JsonResponse(std::move(body));
+}
+
 Reply Count(const Call& call) {
   CO_RETURN_IF_ERROR(ExpectOneIndex(call.path[0]));
   CO_ASSIGN_OR_RETURN(const IndexView index, IndexView::Open(call.map, call.path[0], call.caller));
@@ -116,6 +173,10 @@ constexpr std::array kRoutes = {
           "version "
           "seq_no_primary_term _source _source_includes _source_excludes track_scores typed_keys q "
           "df default_operator analyzer lenient"},
+    Route{"GET POST", "/_msearch", Access::kRead, SearchMany,
+          "typed_keys rest_total_hits_as_int max_concurrent_searches"},
+    Route{"GET POST", "/{}/_msearch", Access::kRead, SearchMany,
+          "typed_keys rest_total_hits_as_int max_concurrent_searches"},
     Route{"GET POST", "/{}/_count", Access::kRead, Count,
           "routing preference q df default_operator analyzer lenient"},
 };

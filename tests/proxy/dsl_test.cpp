@@ -143,6 +143,23 @@ TEST_F(DslTest, EachKindOfAggregationCountsItsOrders) {
     EXPECT_EQ(Aggregate(aggregation, path), expected) << aggregation;
 }
 
+TEST_F(DslTest, EachEntryOfAnMgetOrAnMsearchHasItsOwnResultOrError) {
+  const Answer got = api().Post(
+      "/orders/_mget",
+      R"({"docs":[{"_id":3,"_source":"amount"},{"_id":"0"},{"_index":"no","_id":"1"}]})");
+  EXPECT_EQ(got.At("docs.found"), "true,false");
+  EXPECT_EQ(got.At("docs._source.amount"), "25");
+  EXPECT_EQ(got.At("docs.error.type"), "index_not_found_exception");
+  EXPECT_EQ(api().Get("/orders/_source/3?_source=amount").body(), R"({"amount":25})");
+  EXPECT_EQ(api().Get("/orders/_source/0").status(), 404);
+
+  const Answer searched =
+      api().Post("/orders/_msearch", "\n{}\n{}\n{\"oops\":1}\n{\"routing\":\"b\"}\n{}\n");
+  EXPECT_EQ(searched.At("responses.status"), "200,400,200");
+  EXPECT_EQ(searched.At("responses.hits.total.value"), "3,0");
+  EXPECT_THAT(api().Post("/_msearch", "{}\n"), IsRefused(400, "pairs of lines"));
+}
+
 TEST_F(DslTest, AClusterAnswersAsOneProcessDoes) {
   TestCluster cluster;
   cluster.etcd().Start();

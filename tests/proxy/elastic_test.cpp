@@ -165,7 +165,8 @@ TEST_F(ElasticTest, WhatIsNotSupportedIsRefusedByName) {
   EXPECT_THAT(api().Get("/_cat/nodes"), IsRefused(400, "_cat/nodes"));
   EXPECT_THAT(api().Put("/t", R"({"mappings":{"properties":{"p":{"type":"percolator"}}}})"),
               IsRefused(400, "percolator"));
-  EXPECT_THAT(api().Put("/t", R"({"settings":{"similarity":"x"}})"), IsRefused(400, "index.similarity"));
+  EXPECT_THAT(api().Put("/t", R"({"settings":{"similarity":"x"}})"),
+              IsRefused(400, "index.similarity"));
   EXPECT_THAT(api().Put("/T"), IsRefused(400, "invalid_index_name_exception"));
 }
 

@@ -97,6 +97,12 @@ std::vector<Row> Rows() {
       {"POST", "/orders/_update/1", R"({"doc":{"amount":1}})"},
       {"POST", "/orders/_search", search},
       {"POST", "/orders/_count"},
+      {"POST", "/orders/_search", R"({"fields":["*"],"aggs":{"x":{"top_hits":{}}}})"},
+      {"GET", "/orders/_source/1"},
+      {"POST", "/_mget", R"({"docs":[{"_index":"orders","_id":"1","routing":"a"}]})"},
+      {"POST", "/orders/_mget", R"({"ids":["1","2"]})"},
+      {"POST", "/_msearch", "{\"index\":\"orders\",\"routing\":\"a\"}\n" + search + "\n"},
+      {"POST", "/orders/_msearch", "{}\n" + search + "\n"},
   };
 }
 

@@ -95,6 +95,7 @@ absl::Status ReadPercentiles(const Json& json, const Draft& draft) {
   draft.presenter.type = "tdigest_percentiles";
   draft.presenter.write = [percents, is_keyed](const Shown& shown) {
     std::vector<uint64_t> ends;
+    ends.reserve(shown.result.buckets.size());
     for (const Bucket& bucket : shown.result.buckets)
       ends.push_back((ends.empty() ? 0 : ends.back()) + bucket.count);
     JsonWriter& out = shown.out.Key("values");
