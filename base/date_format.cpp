@@ -200,8 +200,9 @@ absl::StatusOr<int64_t> DateFormat::Parse(std::string_view text, absl::TimeZone 
 }
 
 absl::StatusOr<int64_t> DateFormat::Evaluate(std::string_view text, absl::TimeZone zone,
-                                             bool round_up) const {
-  if (text.starts_with("now")) return ApplyDateMath(NowMillis(), text.substr(3), zone, round_up);
+                                             bool round_up, std::optional<int64_t> now) const {
+  if (text.starts_with("now"))
+    return ApplyDateMath(now.value_or(NowMillis()), text.substr(3), zone, round_up);
   const size_t bars = text.find("||");
   if (bars == std::string_view::npos) return Parse(text, zone, round_up);
   ASSIGN_OR_RETURN(const int64_t anchor, Parse(text.substr(0, bars), zone));

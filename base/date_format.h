@@ -23,7 +23,8 @@ class DateFormat {
   // The same, and also date math: now-7d/d, or 2026-03-01||+1M.
   [[nodiscard]] absl::StatusOr<int64_t> Evaluate(std::string_view text,
                                                  absl::TimeZone zone = absl::UTCTimeZone(),
-                                                 bool round_up = false) const;
+                                                 bool round_up = false,
+                                                 std::optional<int64_t> now = {}) const;
   [[nodiscard]] std::string Print(int64_t millis, absl::TimeZone zone = absl::UTCTimeZone()) const;
 
   [[nodiscard]] bool is_default() const { return choices_.empty(); }

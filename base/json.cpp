@@ -41,8 +41,10 @@ bool IsJsonNumber(std::string_view text) {
 // Walks simdjson's tokens over a padded copy of the text, and records views of the original.
 class TreeBuilder {
  public:
-  TreeBuilder(std::string_view text, const char* copy, std::vector<Json>& values, Arena& arena)
-      : text_(text),
+  TreeBuilder(std::string_view text, const char* copy, std::vector<Json>& values, Arena& arena,
+              const JsonLimits& limits)
+      : limits_(limits),
+        text_(text),
         copy_(copy),
         has_escapes_(text.find('\\') != std::string_view::npos),
         values_(values),
@@ -52,8 +54,8 @@ class TreeBuilder {
 
   bool Add(ondemand::value value, std::string_view key, int depth) {
     const std::string_view token = value.raw_json_token();
-    if (values_.size() == kMaxJsonValues) {
-      return Fail(Error(Fault::kTooLarge, "JSON holds more than {} values", kMaxJsonValues));
+    if (values_.size() == limits_.values) {
+      return Fail(Error(Fault::kTooLarge, "JSON holds more than {} values", limits_.values));
     }
     const size_t slot = values_.size();
     const size_t begin = token.data() - copy_;
@@ -64,8 +66,8 @@ class TreeBuilder {
       while (IsSpace(token[size - 1])) --size;
       return AddScalar(value, text_.substr(begin, size));
     }
-    if (depth == kMaxJsonDepth) {
-      return Fail(BadArgument("JSON is nested more than {} levels deep", kMaxJsonDepth));
+    if (depth == limits_.depth) {
+      return Fail(BadArgument("JSON is nested more than {} levels deep", limits_.depth));
     }
     const bool is_object = token[0] == '{';
     values_[slot].type = is_object ? JsonType::kObject : JsonType::kArray;
@@ -169,6 +171,7 @@ class TreeBuilder {
     return std::nullopt;
   }
 
+  JsonLimits limits_;
   std::string_view text_;
   const char* copy_;
   bool has_escapes_;
@@ -194,6 +197,15 @@ const Json& Json::operator[](std::string_view name) const {
   return member != nullptr ? *member : kNull;
 }
 
+const Json& Json::At(std::string_view path) const {
+  const Json* found = &(*this)[path];
+  for (size_t dot = path.find('.');
+       found->is_null() && is_object() && dot != std::string_view::npos;
+       dot = path.find('.', dot + 1))
+    found = &(*this)[path.substr(0, dot)].At(path.substr(dot + 1));
+  return *found;
+}
+
 std::vector<const Json*> Json::OneOrMany() const {
   if (!is_array()) return {this};
   std::vector<const Json*> elements;
@@ -203,9 +215,9 @@ std::vector<const Json*> Json::OneOrMany() const {
 }
 
 absl::StatusOr<const Json*> JsonDocument::Parse(std::string_view text) {
-  if (text.size() > kMaxJsonBytes) {
+  if (text.size() > limits_.bytes) {
     return Error(Fault::kTooLarge, "a JSON document of {} bytes; the most allowed is {}",
-                 text.size(), kMaxJsonBytes);
+                 text.size(), limits_.bytes);
   }
   text = Trim(text);
   if (!text.starts_with('{') && !text.starts_with('[')) {
@@ -218,7 +230,7 @@ absl::StatusOr<const Json*> JsonDocument::Parse(std::string_view text) {
   values_.clear();
   unescaped_.Clear();
 
-  TreeBuilder builder(text, copy.data(), values_, unescaped_);
+  TreeBuilder builder(text, copy.data(), values_, unescaped_, limits_);
   ondemand::document document;
   ondemand::value root;
   if (!builder.Check(parser.iterate(copy.data(), copy.size(), copy.capacity()).get(document)) ||

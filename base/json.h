@@ -14,6 +14,15 @@ inline constexpr size_t kMaxJsonBytes = size_t{8} << 20;
 inline constexpr size_t kMaxJsonValues = 1'000'000;
 inline constexpr int kMaxJsonDepth = 100;
 
+struct JsonLimits {
+  size_t bytes = kMaxJsonBytes;
+  size_t values = kMaxJsonValues;
+  int depth = kMaxJsonDepth;
+};
+
+// For the reply of a server, which holds many documents and so may be larger and deeper than one.
+inline constexpr JsonLimits kReplyLimits{size_t{1} << 30, SIZE_MAX, 3 * kMaxJsonDepth};
+
 enum class JsonType : uint8_t { kNull, kBoolean, kNumber, kString, kArray, kObject };
 
 // One value of a parsed document. Iterating gives an array's elements or an object's members, and
@@ -54,6 +63,8 @@ struct Json {
   [[nodiscard]] const Json* Find(std::string_view name) const;
   // The same, with a JSON null in place of a missing member, so that calls chain.
   [[nodiscard]] const Json& operator[](std::string_view name) const;
+  // The same by a dotted path, whether that is written as nested objects or with dots.
+  [[nodiscard]] const Json& At(std::string_view path) const;
   // An array's elements, or else this value alone.
   [[nodiscard]] std::vector<const Json*> OneOrMany() const;
 };
@@ -62,6 +73,9 @@ struct Json {
 // length survives and untouched parts can be copied byte for byte. Reusable, to save allocations.
 class JsonDocument {
  public:
+  JsonDocument() = default;
+  explicit JsonDocument(JsonLimits limits) : limits_(limits) {}
+
   // Checks all of `text`, which must outlive the result. Refuses a repeated member name, because
   // two readers could disagree on which one counts. The result holds until the next call.
   [[nodiscard]] absl::StatusOr<const Json*> Parse(std::string_view text);
@@ -69,6 +83,7 @@ class JsonDocument {
   [[nodiscard]] absl::StatusOr<const Json*> ParseObject(std::string_view text);
 
  private:
+  JsonLimits limits_;
   std::vector<Json> values_;
   Arena unescaped_;
 };

@@ -19,8 +19,8 @@ bool AnyReachesInto(const std::vector<std::string>& patterns, std::string_view p
 
 class FilterWalk {
  public:
-  FilterWalk(const JsonFilter& filter, JsonWriter& out, bool keep_positions)
-      : filter_(filter), out_(out), keep_positions_(keep_positions) {}
+  FilterWalk(const JsonFilter& filter, JsonWriter& out, bool keep_positions, std::string path = {})
+      : filter_(filter), out_(out), keep_positions_(keep_positions), path_(std::move(path)) {}
 
   // Each of these returns whether what it wrote is worth keeping.
   bool WriteObject(const Json& object, bool included) {
@@ -78,15 +78,14 @@ class FilterWalk {
   std::string path_;
 };
 
-}  // namespace
-
-bool CoversPath(std::string_view pattern, std::string_view path) {
+bool Matches(std::string_view pattern, std::string_view path, bool or_parent) {
   size_t in_pattern = 0;
   size_t in_path = 0;
   size_t star = std::string_view::npos;
   size_t star_end = 0;
   while (true) {
-    if (in_pattern == pattern.size() && (in_path == path.size() || path[in_path] == '.')) {
+    if (in_pattern == pattern.size() &&
+        (in_path == path.size() || (or_parent && path[in_path] == '.'))) {
       return true;
     }
     if (in_pattern < pattern.size() && pattern[in_pattern] == '*') {
@@ -105,6 +104,16 @@ bool CoversPath(std::string_view pattern, std::string_view path) {
   }
 }
 
+}  // namespace
+
+bool MatchesStars(std::string_view pattern, std::string_view text) {
+  return Matches(pattern, text, false);
+}
+
+bool CoversPath(std::string_view pattern, std::string_view path) {
+  return Matches(pattern, path, true);
+}
+
 absl::Status JsonFilter::CheckSize() const {
   constexpr size_t kMaxBytes = 16'384;
   size_t bytes = 0;
@@ -117,6 +126,11 @@ absl::Status JsonFilter::CheckSize() const {
 
 void JsonFilter::Apply(const Json& object, JsonWriter& out, bool keep_positions) const {
   FilterWalk(*this, out, keep_positions).WriteObject(object, includes.empty());
+}
+
+void JsonFilter::ApplyAt(const std::string& path, const Json& object, JsonWriter& out) const {
+  FilterWalk(*this, out, false, path + '.')
+      .WriteObject(object, includes.empty() || AnyCovers(includes, path));
 }
 
 }  // namespace ordex

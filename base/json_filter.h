@@ -9,7 +9,9 @@
 
 namespace ordex {
 
-// Whether `pattern`, in which * stands for any text, names `path` or an object that holds it.
+// In a pattern, * stands for any text.
+[[nodiscard]] bool MatchesStars(std::string_view pattern, std::string_view text);
+// Whether `pattern` names `path` or an object that holds it.
 [[nodiscard]] bool CoversPath(std::string_view pattern, std::string_view path);
 
 // Picks fields of a document by their dotted paths. {"a.b": 1} and {"a": [{"b": 1}]} both have
@@ -26,6 +28,8 @@ struct JsonFilter {
   // Writes what is left of `object`. An array element with nothing left is dropped, unless
   // `keep_positions` asks for {} in its place.
   void Apply(const Json& object, JsonWriter& out, bool keep_positions = false) const;
+  // The same for an object that stands at `path` in its document.
+  void ApplyAt(const std::string& path, const Json& object, JsonWriter& out) const;
 };
 
 }  // namespace ordex

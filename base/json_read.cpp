@@ -78,7 +78,7 @@ absl::StatusOr<int64_t> ParseInteger(std::string_view name, std::string_view tex
 absl::StatusOr<int64_t> ReadDuration(const Json& json, int64_t fallback, int64_t max) {
   if (json.is_null()) return fallback;
   const std::optional<int64_t> millis =
-      json.text == "0" ? 0 : ParseDuration(json.text, {"ms", "s", "m", "h"});
+      json.text == "0" ? 0 : ParseDuration(json.text, {"ms", "s", "m", "h", "d"});
   if (millis && *millis <= max) return *millis;
   return AboutField(json.key, BadArgument("{} is not a time such as 500ms or 10s, of at most {}",
                                           Quoted(json.text), FormatDuration(max)));

@@ -69,9 +69,16 @@ void DecodeMembers(const pb::ClusterMap& stored, ClusterMap& map) {
 
 }  // namespace
 
+const std::pair<const std::string, IndexEntry>* ClusterMap::Resolve(std::string_view name) const {
+  if (const auto found = indexes.find(name); found != indexes.end()) return &*found;
+  const auto alias = aliases.find(name);
+  return alias != aliases.end() && alias->second.size() == 1 ? Resolve(alias->second.begin()->first)
+                                                             : nullptr;
+}
+
 const IndexEntry* ClusterMap::FindIndex(std::string_view name) const {
-  const auto found = indexes.find(name);
-  return found == indexes.end() ? nullptr : &found->second;
+  const auto* found = Resolve(name);
+  return found != nullptr ? &found->second : nullptr;
 }
 
 const IndexEntry* ClusterMap::FindIndex(IndexId id) const {
@@ -131,6 +138,14 @@ std::string EncodeMap(const ClusterMap& map) {
     out.set_name(name);
     EncodeIndex(index, out);
   }
+  for (const auto& [name, alias] : map.aliases) {
+    for (const auto& [index, is_write_index] : alias) {
+      auto& out = *stored.add_aliases();
+      out.set_name(name);
+      out.set_index(index);
+      if (is_write_index) out.set_is_write_index(*is_write_index);
+    }
+  }
   for (const auto& [digest, key] : map.keys) {
     auto& out = *stored.add_keys();
     out.set_digest(digest);
@@ -176,6 +191,10 @@ absl::StatusOr<ClusterMap> DecodeMap(std::string_view bytes, const ClusterMap& p
   }
   for (const auto& index : stored.indexes()) {
     ASSIGN_OR_RETURN(map.indexes[index.name()], DecodeIndex(index, previous));
+  }
+  for (const auto& alias : stored.aliases()) {
+    map.aliases[alias.name()][alias.index()] =
+        alias.has_is_write_index() ? std::optional(alias.is_write_index()) : std::nullopt;
   }
   for (const auto& key : stored.keys()) {
     map.keys[key.digest()] = {

@@ -85,6 +85,9 @@ struct ApiKey {
 template <typename T>
 using ByName = std::map<std::string, T, std::less<>>;
 
+// The indexes that one more name stands for, each with its is_write_index if that was given.
+using Alias = ByName<std::optional<bool>>;
+
 // Of the events that proxies have accepted and not yet delivered.
 struct BufferSettings {
   struct Holder {
@@ -102,8 +105,8 @@ struct BufferSettings {
 struct ClusterMap {
   std::string id;  // Random, so that nothing of one installation is taken for another's.
   uint64_t version = 0;
-  // The last version that changed where an order lives, or revoked a key. A request that was
-  // planned before it must be planned again.
+  // The last version that changed where an order lives or what a name stands for, or revoked a key.
+  // A request that was planned before it must be planned again.
   uint64_t epoch = 0;
   IndexId next_index_id = 1;
   ShardId next_shard_id = 1;
@@ -118,7 +121,8 @@ struct ClusterMap {
   std::vector<ShardId> cold_slots;
   ByName<std::vector<ShardId>> placements;  // Of the merchants that do not follow their slot.
   ByName<IndexEntry> indexes;
-  ByName<ApiKey> keys;  // By the SHA-256 of the key, which itself is stored nowhere.
+  ByName<Alias> aliases;  // None is empty, or has the name of an index.
+  ByName<ApiKey> keys;    // By the SHA-256 of the key, which itself is stored nowhere.
 
   BufferSettings buffer;
   // Every copy of a shard purges its files once it has committed this much.
@@ -129,7 +133,10 @@ struct ClusterMap {
   std::optional<Move> move;           // Of the first migration that is not over.
   ByName<ArchiveSchedule> schedules;  // By index.
 
-  // Null if there is no such index. One that is being rebuilt is found only by its id.
+  // The index with that name, or the only one of the alias with that name; or else null.
+  [[nodiscard]] const std::pair<const std::string, IndexEntry>* Resolve(
+      std::string_view name) const;
+  // The same without its name. An index that is being rebuilt is found only by its id.
   [[nodiscard]] const IndexEntry* FindIndex(std::string_view name) const;
   [[nodiscard]] const IndexEntry* FindIndex(IndexId id) const;
   // Requires: there is such a shard.

@@ -65,23 +65,29 @@ absl::Status CreateIndex(std::string_view name, Mapping mapping, ClusterMap& map
   RETURN_IF_ERROR(CheckIndexName(name));
   if (map.indexes.contains(name))
     return Error(Fault::kIndexExists, "index [{}] already exists", name);
+  if (map.aliases.contains(name))
+    return Error(Fault::kBadIndexName, "{} is the name of an alias", Quoted(name));
   if (map.indexes.size() >= kMaxIndexes)
     return BadArgument("there are {} indexes, the most allowed", kMaxIndexes);
   ASSIGN_OR_RETURN(auto schema, Schema::Compile(std::move(mapping)));
+  map.epoch = map.version;  // A pattern of names may stand for it.
   const IndexId id = map.next_index_id++;
   map.indexes[std::string(name)] = {.id = id, .first_id = id, .schema = std::move(schema)};
   return absl::OkStatus();
 }
 
-absl::Status DeleteIndex(std::string_view name, ClusterMap& map) {
-  return map.indexes.erase(std::string(name)) > 0 ? absl::OkStatus() : NoSuchIndex(name);
+absl::Status DeleteIndex(const std::string& name, ClusterMap& map) {
+  for (auto& [alias_name, alias] : map.aliases) alias.erase(name);
+  std::erase_if(map.aliases, [](const auto& alias) { return alias.second.empty(); });
+  return map.indexes.erase(name) > 0 ? absl::OkStatus() : NoSuchIndex(name);
 }
 
-absl::Status ExtendMapping(IndexId index, std::span<const FieldSpec> fields, ClusterMap& map) {
+absl::Status ChangeMapping(IndexId index, absl::FunctionRef<absl::Status(Mapping&)> change,
+                           ClusterMap& map) {
   for (auto& [name, entry] : map.indexes) {
     if (entry.id != index) continue;
     Mapping mapping = entry.schema->mapping();
-    RETURN_IF_ERROR(AddFields(fields, mapping));
+    RETURN_IF_ERROR(change(mapping));
     entry.mapped_at = map.version;
     ASSIGN_OR_RETURN(entry.schema, Schema::Compile(std::move(mapping)));
     if (map.move && map.move->rebuilt && map.move->index == index) {
@@ -93,6 +99,32 @@ absl::Status ExtendMapping(IndexId index, std::span<const FieldSpec> fields, Clu
     return absl::OkStatus();
   }
   return Error(Fault::kNoIndex, "the index was deleted");
+}
+
+absl::Status CheckAliases(const ClusterMap& map) {
+  size_t count = 0;
+  for (const auto& [name, alias] : map.aliases) {
+    RETURN_IF_ERROR(CheckIndexName(name));
+    if (map.indexes.contains(name))
+      return Error(Fault::kBadIndexName, "{} is the name of an index, so it cannot be an alias",
+                   Quoted(name));
+    if (std::ranges::count_if(alias, [](const auto& entry) { return entry.second == true; }) > 1)
+      return BadArgument("the alias {} would have more than one write index", Quoted(name));
+    count += alias.size();
+  }
+  if (count <= kMaxAliases) return absl::OkStatus();
+  return BadArgument("there would be more than {} aliases, counted once for each of their indexes",
+                     kMaxAliases);
+}
+
+absl::StatusOr<std::string_view> WriteIndexOf(const ClusterMap& map, std::string_view name) {
+  const auto alias = map.aliases.find(name);
+  if (alias == map.aliases.end()) return name;
+  for (const auto& [index, is_write_index] : alias->second) {
+    if (is_write_index.value_or(alias->second.size() == 1)) return index;
+  }
+  return BadArgument("the alias {} has no write index; give one of its indexes is_write_index",
+                     Quoted(name));
 }
 
 absl::Status NoSuchIndex(std::string_view name) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <span>
+#include <absl/functional/function_ref.h>
+
 #include <string_view>
 
 #include "cluster/cluster_map.h"
@@ -11,6 +12,7 @@
 namespace ordex {
 
 inline constexpr size_t kMaxIndexes = 1000;
+inline constexpr size_t kMaxAliases = 5000;
 inline constexpr uint32_t kMaxShardsInCluster = 1024;
 
 // The first hot cluster takes every hot slot, and the first cold one every cold slot. A later one
@@ -21,9 +23,18 @@ inline constexpr uint32_t kMaxShardsInCluster = 1024;
 [[nodiscard]] absl::Status CheckGroupName(std::string_view name);
 
 [[nodiscard]] absl::Status CreateIndex(std::string_view name, Mapping mapping, ClusterMap& map);
-[[nodiscard]] absl::Status DeleteIndex(std::string_view name, ClusterMap& map);
-[[nodiscard]] absl::Status ExtendMapping(IndexId index, std::span<const FieldSpec> fields,
+// Also takes it out of its aliases.
+[[nodiscard]] absl::Status DeleteIndex(const std::string& name, ClusterMap& map);
+// Requires: `change` raises the version of a mapping that it changes.
+[[nodiscard]] absl::Status ChangeMapping(IndexId index,
+                                         absl::FunctionRef<absl::Status(Mapping&)> change,
                                          ClusterMap& map);
+
+// Call after changing `map.aliases`.
+[[nodiscard]] absl::Status CheckAliases(const ClusterMap& map);
+// Where writes to `name` go: to itself, unless it is an alias.
+[[nodiscard]] absl::StatusOr<std::string_view> WriteIndexOf(const ClusterMap& map,
+                                                            std::string_view name);
 
 [[nodiscard]] absl::Status NoSuchIndex(std::string_view name);
 

@@ -10,7 +10,8 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto kCallTimeout = 60s;
-// Comparing the two sides of a move reads every order, at about a million a second.
+// Comparing the two sides of a move, or a full merge, reads every order, at about a million a
+// second.
 constexpr std::chrono::seconds kMoveTimeout = 30min;
 // How long a call looks for a primary. Both outlast a failover.
 constexpr auto kReadPatience = 5s;
@@ -29,7 +30,7 @@ bool IsUnanswered(const absl::Status& status) {
   return FaultOf(status) == Fault::kNotReady || FaultOf(status) == Fault::kUnknownOutcome;
 }
 
-// The node has sent a page along, or else has pinned its snapshot.
+// The node has sent a page along, or else keeps its snapshot.
 class RemoteHitReader final : public HitReader {
  public:
   struct Page {
@@ -37,23 +38,23 @@ class RemoteHitReader final : public HitReader {
     std::vector<StoredOrder> orders;
   };
 
-  RemoteHitReader(RpcClient& client, ShardTarget target, std::string node, uint64_t pin,
+  RemoteHitReader(RpcClient& client, ShardTarget target, std::string node, uint64_t number,
                   bool is_scan, Page page)
       : client_(client),
         target_(std::move(target)),
         node_(std::move(node)),
-        pin_(pin),
+        reader_(number),
         is_scan_(is_scan),
         page_(std::move(page)) {}
   RemoteHitReader(const RemoteHitReader&) = delete;
   RemoteHitReader& operator=(const RemoteHitReader&) = delete;
   ~RemoteHitReader() override {
-    if (pin_ != 0) Fetch({}, false, nullptr).Detach();
+    if (reader_ != 0) Fetch({}, false, nullptr).Detach();
   }
 
   Future<absl::StatusOr<std::vector<StoredOrder>>> Read(Span hits, bool with_source) override {
     if (hits.empty()) co_return std::vector<StoredOrder>();
-    if (pin_ == 0) {
+    if (reader_ == 0) {
       page_.orders.resize(hits.end - page_.begin);
       page_.orders.erase(page_.orders.begin(), page_.orders.begin() + (hits.begin - page_.begin));
       co_return std::move(page_.orders);
@@ -71,8 +72,8 @@ class RemoteHitReader final : public HitReader {
   Future<absl::StatusOr<std::string>> Fetch(Span hits, bool with_source,
                                             std::function<bool()> gives_up) {
     wire::FetchRequest request;
-    request.set_keeps_pin(is_scan_ && !hits.empty());
-    request.set_pin(request.keeps_pin() ? pin_ : std::exchange(pin_, 0));
+    request.set_keeps_reader(is_scan_ && !hits.empty());
+    request.set_reader(request.keeps_reader() ? reader_ : std::exchange(reader_, 0));
     request.set_begin(hits.begin);
     request.set_end(hits.end);
     request.set_with_source(with_source);
@@ -83,7 +84,7 @@ class RemoteHitReader final : public HitReader {
   RpcClient& client_;
   ShardTarget target_;
   std::string node_;
-  uint64_t pin_;
+  uint64_t reader_;
   bool is_scan_;
   Page page_;
 };
@@ -122,7 +123,7 @@ Future<absl::StatusOr<RemoteShards::Answer>> RemoteShards::CallPrimary(RpcClient
     const auto age = std::chrono::ceil<std::chrono::milliseconds>(Clock::now() - start);
     auto call = client.Call(
         answer.node, method, encode(in_doubt ? std::optional(age) : std::nullopt),
-        {method == Method::kReadMove ? kMoveTimeout : kCallTimeout,
+        {method == Method::kReadMove || method == Method::kFlush ? kMoveTimeout : kCallTimeout,
          [this, target, node = answer.node] {
            return !CheckWanted(target).ok() || PrimaryOf(*maps_.Current(), target.shard) != node;
          }});
@@ -201,7 +202,7 @@ Future<absl::StatusOr<ShardHits>> RemoteShards::Search(ShardTarget target,
   CO_ASSIGN_OR_RETURN(wire::SearchReply reply, ParseWire<wire::SearchReply>(answer.payload));
   ShardHits hits = FromWire(std::as_const(reply));
   hits.reader = std::make_unique<RemoteHitReader>(
-      client, target, answer.node, reply.pin(), request.is_scan,
+      client, target, answer.node, reply.reader(), request.is_scan,
       RemoteHitReader::Page{page.begin, FromWire(*reply.mutable_page())});
   hits.position = FromWire(reply.position());
   co_return hits;
@@ -228,6 +229,8 @@ Future<absl::StatusOr<ShardFacts>> RemoteShards::Describe(ShardTarget target,
   }
   if (!facts.ok()) co_return Reclassify(facts.status(), Fault::kUnavailable);
   ShardFacts described{.orders = facts->orders(),
+                       .dead_rows = facts->dead_rows(),
+                       .bytes = facts->bytes(),
                        .seq = facts->seq(),
                        .purged_seq = facts->purged_seq(),
                        .purge_problem = facts->purge_problem(),
@@ -243,6 +246,22 @@ Future<absl::Status> RemoteShards::Flush(ShardTarget target) {
   auto call = CallPrimary(writer_, target, Method::kFlush, Unchanging(message));
   const absl::StatusOr<Answer> answer = co_await call;
   co_return answer.status();
+}
+
+Future<absl::StatusOr<std::vector<Pin>>> RemoteShards::HandlePin(ShardTarget target,
+                                                                 const PinRequest& request) {
+  wire::PinRequest message;
+  ToWire(target, *message.mutable_target());
+  message.set_action(static_cast<uint32_t>(request.action));
+  ToWire(request.pin, *message.mutable_pin());
+  MerchantsToWire(request.merchants, message);
+  message.set_old_cursor(request.old_cursor);
+  auto call = CallPrimary(NextReader(), target, Method::kPin, Unchanging(message));
+  CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
+  CO_ASSIGN_OR_RETURN(const wire::Pins reply, ParseWire<wire::Pins>(answer.payload));
+  std::vector<Pin> pins;
+  for (const wire::Pin& pin : reply.pins()) pins.push_back(FromWire(pin));
+  co_return pins;
 }
 
 Future<absl::StatusOr<MoveSurvey>> RemoteShards::SurveyMove(ShardTarget target, const Move& move) {
@@ -279,9 +298,7 @@ Future<absl::StatusOr<ChangesPage>> RemoteShards::ReadChanges(ShardTarget target
                                                               const ChangesRequest& request) {
   wire::ChangesRequest message;
   ToWire(target, *message.mutable_target());
-  message.set_has_merchants(request.merchants.has_value());
-  if (request.merchants)
-    message.mutable_merchants()->Assign(request.merchants->begin(), request.merchants->end());
+  MerchantsToWire(request.merchants, message);
   ToWire(request.after, *message.mutable_after());
   message.set_limit(request.limit);
   auto call = CallPrimary(NextReader(), target, Method::kReadChanges, Unchanging(message));

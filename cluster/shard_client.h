@@ -11,6 +11,7 @@
 #include "cluster/change_feed.h"
 #include "cluster/cluster_map.h"
 #include "cluster/move_reads.h"
+#include "cluster/pin.h"
 #include "cluster/write_request.h"
 #include "index/query/search_request.h"
 #include "index/search/aggregate.h"
@@ -28,6 +29,7 @@ struct ShardTarget {
   // Set once nobody waits for the answer. A long read then stops.
   std::shared_ptr<const std::atomic<bool>> abandoned;
   Tenant tenant;
+  PinId pin = 0;  // If set, a search reads that view.
 };
 
 [[nodiscard]] inline absl::Status CheckWanted(const ShardTarget& target) {
@@ -60,7 +62,10 @@ struct DescribeRequest {
 };
 
 struct ShardFacts {
-  uint64_t orders = 0;  // In all indexes.
+  // In the target's index, or in all if it names none.
+  uint64_t orders = 0;
+  uint64_t dead_rows = 0;
+  uint64_t bytes = 0;
   int64_t seq = 0;
   int64_t purged_seq = 0;  // No file has anything that was replaced up to here.
   std::string purge_problem;
@@ -120,8 +125,14 @@ class ShardClient {
   virtual Future<absl::StatusOr<ShardFacts>> Describe(ShardTarget target,
                                                       const DescribeRequest& request) = 0;
 
-  // Moves the shard's recent writes from its log into segment files.
+  // Moves the shard's recent writes from its log into segment files. If the target names an index,
+  // it then merges that one's files fully.
   virtual Future<absl::Status> Flush(ShardTarget target) = 0;
+
+  // Answers with the pin as it is now, or with the list. Fails with kNoContext if there is no such
+  // pin.
+  virtual Future<absl::StatusOr<std::vector<Pin>>> HandlePin(ShardTarget target,
+                                                             const PinRequest& request) = 0;
 
   // What `move`, which need not be in the map, would take from this shard, in all its indexes.
   virtual Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) = 0;

@@ -60,6 +60,11 @@ using Value = std::variant<std::monostate, int64_t, std::string>;
   return std::bit_cast<double>(bits < 0 ? bits ^ kHighest : bits);
 }
 
+// The number that a column's value stands for. A long double holds every long and every double.
+[[nodiscard]] constexpr long double NumberOf(ValueKind kind, int64_t value) {
+  return kind == ValueKind::kFloat ? FromSortableBits(value) : static_cast<long double>(value);
+}
+
 // What a row says of its order. A segment keeps markers among its tombstones.
 enum class Presence : uint8_t {
   kOrder,

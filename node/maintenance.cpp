@@ -103,6 +103,7 @@ absl::StatusOr<bool> Maintenance::CompactTails(Shard& shard) {
 absl::StatusOr<bool> Maintenance::Flush(Shard& shard) {
   const std::shared_ptr<const ClusterMap> map = maps_.Current();
   if (!map->move) shard.move_views.Forget();
+  shard.pins.DropExpired();
   RETURN_IF_ERROR(shard.store->DropDeletedIndexes(*map));
   const size_t bytes = shard.store->unflushed_bytes();
   // What an archive has just brought is packed only once it is in a file.
@@ -127,6 +128,7 @@ absl::StatusOr<bool> Maintenance::MergeFiles(Shard& shard) {
       due != map->purge_seqs.end() && shard.store->purged_seq() < due->second &&
       shard.store->committed().seq >= due->second) {
     RETURN_IF_ERROR(shard.store->DropDeletedIndexes(*map));
+    shard.pins.DropAll();  // They would still show what was erased.
     const absl::Status purged = shard.store->Purge(pace);
     shard.purge_problem.Set(std::make_shared<std::string>(MessageOf(purged)));
     RETURN_IF_ERROR(purged);

@@ -175,6 +175,14 @@ absl::StatusOr<Node::Reading> Node::BeginSearching(
 
 Future<absl::StatusOr<ShardHits>> Node::Search(ShardTarget target, const SearchRequest& request,
                                                Span /*page*/) {
+  if (target.pin != 0) {
+    CO_ASSIGN_OR_RETURN(Slot * slot, FindServing(target));
+    CO_RETURN_IF_ERROR(CheckPlan(target, *maps_.Current(), true));
+    CO_ASSIGN_OR_RETURN(ShardPins::View view, slot->shard.pins.Find(target.pin, target.index));
+    ReadScope scope{std::move(view.snapshot), readers_, std::move(target), view.first_place};
+    auto search = SearchSnapshot(std::move(scope), request);
+    co_return co_await search;
+  }
   CO_ASSIGN_OR_RETURN(Reading reading, BeginSearching(target, request.merchants, true));
   const int64_t staging_move = StagingMove(*reading.map, target.shard);
   ReadScope scope{std::move(reading.snapshot), readers_, std::move(target)};
@@ -183,6 +191,20 @@ Future<absl::StatusOr<ShardHits>> Node::Search(ShardTarget target, const SearchR
   // Where its staged rows begin is not known, so the feed will go back to the beginning.
   if (hits.ok()) hits->position.move = staging_move;
   co_return hits;
+}
+
+Future<absl::StatusOr<std::vector<Pin>>> Node::HandlePin(ShardTarget target,
+                                                         const PinRequest& request) {
+  CO_ASSIGN_OR_RETURN(Slot * slot, FindServing(target));
+  if (request.action != PinRequest::Action::kOpen) co_return slot->shard.pins.Handle(request);
+  std::vector<std::shared_ptr<const Snapshot>> snapshots;
+  for (const IndexId index : request.pin.indexes) {
+    target.index = index;
+    CO_ASSIGN_OR_RETURN(Reading reading, BeginSearching(target, request.merchants, true));
+    snapshots.push_back(std::move(reading.snapshot));
+  }
+  CO_RETURN_IF_ERROR(slot->shard.pins.Open(request.pin, target.shard, std::move(snapshots)));
+  co_return std::vector<Pin>();
 }
 
 Future<absl::StatusOr<ChangesPage>> Node::ReadChanges(ShardTarget target,
@@ -209,7 +231,11 @@ Future<absl::StatusOr<ShardFacts>> Node::Describe(ShardTarget target,
     const std::shared_ptr<const ClusterMap> map = maps_.Current();
     // Otherwise the counts of two shards could be from either side of a switch.
     if (request.node.empty() && target.map_version < map->epoch) co_return StalePlan();
-    if (map->FindIndex(id) == nullptr) continue;
+    if (map->FindIndex(id) == nullptr || (target.index != 0 && target.index != id)) continue;
+    for (const LiveSegment& live : snapshot->segments) {
+      facts.dead_rows += live.dead_count;
+      facts.bytes += live.segment->bytes().size();
+    }
     const std::shared_ptr<const Snapshot> visible =
         shard.move_views.Visible(snapshot, *map, target.shard, id);
     facts.orders += visible->CountOrders();
@@ -223,6 +249,12 @@ Future<absl::Status> Node::Flush(ShardTarget target) {
   CO_ASSIGN_OR_RETURN(const Slot* slot, FindServing(target));
   co_await ResumeOn(writers_);
   CO_RETURN_IF_ERROR(slot->shard.store->Flush());
+  CO_ASSIGN_OR_RETURN(const std::shared_ptr<Index> index,
+                      slot->shard.store->FindIndex(target.index));
+  if (index != nullptr) {
+    co_await ResumeOn(movers_);
+    CO_RETURN_IF_ERROR(index->MergeFully());
+  }
   co_return storage_.Compact();
 }
 

@@ -7,7 +7,7 @@ namespace ordex {
 namespace {
 
 // Longer than a proxy waits for the client of an export.
-constexpr std::chrono::minutes kPinLifetime(6);
+constexpr std::chrono::minutes kReaderLifetime(6);
 // Larger messages are read off the socket's thread, which also answers pings.
 constexpr size_t kMaxInlineBytes = size_t{256} << 10;
 
@@ -27,28 +27,29 @@ NodeService::Answer NodeService::Handle(const RpcCall& call) {
     case Method::kSurveyMove: co_return co_await SurveyMove(call);
     case Method::kReadMove: co_return co_await ReadMove(call);
     case Method::kReadChanges: co_return co_await ReadChanges(call);
+    case Method::kPin: co_return co_await HandlePin(call);
     case Method::kNone: break;
   }
   co_return BadArgument("this node is too old for that call");
 }
 
-uint64_t NodeService::KeepReader(std::unique_ptr<HitReader> reader, uint64_t pin) {
+uint64_t NodeService::KeepReader(std::unique_ptr<HitReader> reader, uint64_t number) {
   const std::lock_guard lock(mutex_);
-  if (pin == 0) pin = ++last_pin_;
-  pins_[pin] = {std::chrono::steady_clock::now() + kPinLifetime, std::move(reader)};
-  return pin;
+  if (number == 0) number = ++last_reader_;
+  readers_[number] = {std::chrono::steady_clock::now() + kReaderLifetime, std::move(reader)};
+  return number;
 }
 
-void NodeService::DropOldPins() {
+void NodeService::DropOldReaders() {
   const std::lock_guard lock(mutex_);
-  std::erase_if(pins_, [now = std::chrono::steady_clock::now()](const auto& entry) {
+  std::erase_if(readers_, [now = std::chrono::steady_clock::now()](const auto& entry) {
     return entry.second.expiry < now;
   });
 }
 
-std::unique_ptr<HitReader> NodeService::TakeReader(uint64_t pin) {
+std::unique_ptr<HitReader> NodeService::TakeReader(uint64_t number) {
   const std::lock_guard lock(mutex_);
-  auto entry = pins_.extract(pin);
+  auto entry = readers_.extract(number);
   return entry.empty() ? nullptr : std::move(entry.mapped().reader);
 }
 
@@ -71,7 +72,7 @@ NodeService::Answer NodeService::Search(const RpcCall& call) {
     CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> page, co_await read);
     ToWire(page, *reply.mutable_page());
   } else if (count > 0 || request.is_scan) {
-    reply.set_pin(KeepReader(std::move(hits.reader), 0));
+    reply.set_reader(KeepReader(std::move(hits.reader), 0));
   }
   co_return reply.SerializeAsString();
 }
@@ -79,11 +80,11 @@ NodeService::Answer NodeService::Search(const RpcCall& call) {
 NodeService::Answer NodeService::Fetch(const RpcCall& call) {
   CO_ASSIGN_OR_RETURN(const wire::FetchRequest message,
                       ParseWire<wire::FetchRequest>(call.payload));
-  std::unique_ptr<HitReader> reader = TakeReader(message.pin());
+  std::unique_ptr<HitReader> reader = TakeReader(message.reader());
   if (reader == nullptr) co_return Error(Fault::kNotReady, "the node no longer has that search");
   auto read = reader->Read({message.begin(), message.end()}, message.with_source());
   CO_ASSIGN_OR_RETURN(std::vector<StoredOrder> orders, co_await read);
-  if (message.keeps_pin() && !*call.abandoned) KeepReader(std::move(reader), message.pin());
+  if (message.keeps_reader() && !*call.abandoned) KeepReader(std::move(reader), message.reader());
   wire::Orders reply;
   ToWire(orders, reply);
   co_return reply.SerializeAsString();
@@ -127,6 +128,8 @@ NodeService::Answer NodeService::Describe(const RpcCall& call) {
   CO_ASSIGN_OR_RETURN(const ShardFacts facts, co_await describe);
   wire::ShardFacts reply;
   reply.set_orders(facts.orders);
+  reply.set_dead_rows(facts.dead_rows);
+  reply.set_bytes(facts.bytes);
   reply.set_seq(facts.seq);
   reply.set_purged_seq(facts.purged_seq);
   reply.set_purge_problem(facts.purge_problem);
@@ -197,8 +200,7 @@ NodeService::Answer NodeService::ReadChanges(const RpcCall& call) {
   CO_ASSIGN_OR_RETURN(const wire::ChangesRequest message,
                       ParseWire<wire::ChangesRequest>(call.payload));
   ChangesRequest request{.after = FromWire(message.after()), .limit = message.limit()};
-  if (message.has_merchants())
-    request.merchants.emplace(message.merchants().begin(), message.merchants().end());
+  request.merchants = MerchantsFromWire(message);
   ShardTarget target = FromWire(message.target());
   target.abandoned = call.abandoned;
   auto read = node_.ReadChanges(target, request);
@@ -207,6 +209,18 @@ NodeService::Answer NodeService::ReadChanges(const RpcCall& call) {
   ToWire(page.changes, *reply.mutable_changes());
   ToWire(page.next, *reply.mutable_next());
   reply.set_has_more(page.has_more);
+  co_return reply.SerializeAsString();
+}
+
+NodeService::Answer NodeService::HandlePin(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::PinRequest message, ParseWire<wire::PinRequest>(call.payload));
+  const PinRequest request{static_cast<PinRequest::Action>(message.action()),
+                           FromWire(message.pin()), MerchantsFromWire(message),
+                           message.old_cursor()};
+  auto handled = node_.HandlePin(FromWire(message.target()), request);
+  CO_ASSIGN_OR_RETURN(const std::vector<Pin> pins, co_await handled);
+  wire::Pins reply;
+  for (const Pin& pin : pins) ToWire(pin, *reply.add_pins());
   co_return reply.SerializeAsString();
 }
 

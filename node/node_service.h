@@ -19,10 +19,10 @@ class NodeService {
   using Answer = Future<absl::StatusOr<std::string>>;
   Answer Handle(const RpcCall& call);
   // Lets go of the snapshots of proxies that have died. Call it now and then.
-  void DropOldPins();
+  void DropOldReaders();
 
  private:
-  struct Pin {
+  struct KeptReader {
     std::chrono::steady_clock::time_point expiry;
     std::unique_ptr<HitReader> reader;
   };
@@ -33,22 +33,24 @@ class NodeService {
   Answer ReadChanges(const RpcCall& call);
   Answer Write(const RpcCall& call);
   Answer Flush(const RpcCall& call);
+  Answer HandlePin(const RpcCall& call);
   Answer Describe(const RpcCall& call);
   Answer ExchangeMap(const RpcCall& call);
   Answer Replicate(const RpcCall& call);
   Answer SurveyMove(const RpcCall& call);
   Answer ReadMove(const RpcCall& call);
-  // Under a new pin if `pin` is 0.
-  uint64_t KeepReader(std::unique_ptr<HitReader> reader, uint64_t pin);
-  std::unique_ptr<HitReader> TakeReader(uint64_t pin);
+  // Under a new number if `number` is 0.
+  uint64_t KeepReader(std::unique_ptr<HitReader> reader, uint64_t number);
+  std::unique_ptr<HitReader> TakeReader(uint64_t number);
 
   Node& node_;
   MapStore& maps_;
   const std::string folder_id_;
-  std::mutex mutex_;              // Guards the members below.
-  std::map<uint64_t, Pin> pins_;  // Searches whose page is still to be fetched, and scans.
-  // Starts from the clock, so that a pin from before a restart names nothing.
-  uint64_t last_pin_ = std::chrono::system_clock::now().time_since_epoch().count();
+  std::mutex mutex_;  // Guards the members below.
+  std::map<uint64_t, KeptReader>
+      readers_;  // Searches whose page is still to be fetched, and scans.
+  // Starts from the clock, so that a number from before a restart names nothing.
+  uint64_t last_reader_ = std::chrono::system_clock::now().time_since_epoch().count();
 };
 
 }  // namespace ordex

@@ -9,6 +9,7 @@
 #include "node/move_views.h"
 #include "node/primary.h"
 #include "node/receipts.h"
+#include "node/shard_pins.h"
 #include "node/shard_store.h"
 
 namespace ordex {
@@ -39,6 +40,7 @@ struct Shard {
   LastTime last_move_write;
   LastTime last_search;
   mutable MoveViews move_views;
+  ShardPins pins;
   Published<const std::string> purge_problem;  // Why the last purge failed, if it did.
 
   // Hearing from a primary grants it a lease. A process that starts may have granted one just

@@ -141,7 +141,7 @@ Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRe
     found.reader = std::make_unique<ScanReader>(std::move(scope), request);
     co_return found;
   }
-  Search search(*scope.snapshot, request);
+  Search search(*scope.snapshot, request, scope.first_place);
   for (Slicer slicer(scope); !search.done();) {
     if (slicer.IsDue()) CO_RETURN_IF_ERROR(co_await slicer.Yield(true));
     CO_RETURN_IF_ERROR(search.Step());

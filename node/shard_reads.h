@@ -15,6 +15,7 @@ struct ReadScope {
   std::shared_ptr<const Snapshot> snapshot;
   FairPool& pool;
   ShardTarget target;
+  int64_t first_place = 0;
 };
 
 Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRequest& request);

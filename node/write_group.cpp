@@ -13,6 +13,7 @@ namespace ordex {
 absl::Status WriteGroup::Select(const ShardTarget& target, const WritePolicy& policy) {
   map_ = maps_.Current();
   target_ = target;
+  returned_bytes_ = 0;
   RETURN_IF_ERROR(CheckPlan(target, *map_, false));
   if (policy.move_attempt != 0) RETURN_IF_ERROR(CheckAttempt(*map_, policy.move_attempt));
   const IndexEntry& index = *map_->FindIndex(target.index);
@@ -30,7 +31,8 @@ absl::StatusOr<std::shared_ptr<const Schema>> WriteGroup::MapFields(
   RETURN_IF_ERROR(store_failure_);
   std::shared_ptr<const Schema> extended;
   const absl::Status stored = maps_.Update([&](ClusterMap& map) {
-    RETURN_IF_ERROR(ExtendMapping(target_.index, fields, map));
+    RETURN_IF_ERROR(ChangeMapping(
+        target_.index, [fields](Mapping& mapping) { return AddFields(fields, mapping); }, map));
     extended = map.FindIndex(target_.index)->schema;
     return absl::OkStatus();
   });
@@ -89,10 +91,17 @@ absl::Status WriteGroup::Decide(const WriteOp& op, WriteResult& result) {
   const bool is_live = is_known && order_.presence == Presence::kOrder;
   ASSIGN_OR_RETURN(
       const int64_t version,
-      NextVersion(op, is_known ? std::optional<Existing>({order_.stamp, !is_live}) : std::nullopt));
+      NextVersion(op, is_known ? std::optional<Existing>({order_.stamp, !is_live}) : std::nullopt,
+                  context_.schema->is_order_index()));
   StoredText text = SplitStored(order_.text);
   ASSIGN_OR_RETURN(const bool changed, Edit(op, text));
-  if (op.return_source) result.source = text.source;
+  if (op.return_source) {
+    returned_bytes_ += text.source.size();
+    if (returned_bytes_ > kMaxFetchBytes)
+      return Error(Fault::kTooLarge, "the sources to return take more than {} bytes; ask for fewer",
+                   kMaxFetchBytes);
+    result.source = text.source;
+  }
   result.outcome = kUnchanged;
   // Even an order that is not here gets a tombstone, as its write may only be late. A deleted order
   // still notes its events, so that they do nothing if a put brings it back.

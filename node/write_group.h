@@ -63,6 +63,7 @@ class WriteGroup {
   std::shared_ptr<const ClusterMap> map_;  // The one that the plan was checked against.
   ShardTarget target_;
   std::optional<int64_t> cold_bound_;  // Set if this is a cold shard.
+  size_t returned_bytes_ = 0;
   Batch* batch_ = nullptr;
   SourceEditor::Context context_;
   SourceEditor editor_;

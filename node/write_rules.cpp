@@ -9,7 +9,8 @@ absl::Status Conflict(const WriteOp& op, std::string_view cause) {
 
 }  // namespace
 
-absl::StatusOr<int64_t> NextVersion(const WriteOp& op, std::optional<Existing> existing) {
+absl::StatusOr<int64_t> NextVersion(const WriteOp& op, std::optional<Existing> existing,
+                                    bool is_order) {
   using enum Precondition::Kind;
   const Precondition& wanted = op.precondition;
   const bool is_live = existing && !existing->deleted;
@@ -21,8 +22,8 @@ absl::StatusOr<int64_t> NextVersion(const WriteOp& op, std::optional<Existing> e
   if (wanted.sets_version()) {
     const bool is_newer = wanted.number > current.version;
     // An equal version never revives an order: that would be the write before the delete, replayed.
-    const bool may_repeat =
-        wanted.kind == kVersionAtMost && (is_live || op.kind == WriteOp::Kind::kDelete);
+    const bool may_repeat = wanted.kind == kVersionAtMost &&
+                            (is_live || op.kind == WriteOp::Kind::kDelete || !is_order);
     if (!existing || is_newer || (may_repeat && wanted.number == current.version))
       return wanted.number;
     return Conflict(op,

@@ -14,7 +14,8 @@ struct Existing {
 
 // The version that the write would give the order, or why it must not be applied. Versions go on
 // counting through a deletion, so an old ETag never fits an order that was created again.
+// `is_order` is false in a plain index.
 [[nodiscard]] absl::StatusOr<int64_t> NextVersion(const WriteOp& op,
-                                                  std::optional<Existing> existing);
+                                                  std::optional<Existing> existing, bool is_order);
 
 }  // namespace ordex

@@ -1,6 +1,7 @@
 #include "proxy/hit_merger.h"
 
 #include <algorithm>
+#include <set>
 
 namespace ordex {
 
@@ -34,6 +35,19 @@ MergedHits MergeHits(const std::vector<SortKey>& keys, std::span<const ShardHits
   }
   merged.has_more = !heap.empty();
   return merged;
+}
+
+MergedHits MergeGroups(const std::vector<SortKey>& keys, std::span<const ShardHits> shards,
+                       uint32_t group_count) {
+  std::set<Value> groups;
+  std::vector<uint32_t> used(shards.size());
+  uint32_t size = 0;
+  for (const uint32_t shard : MergeHits(keys, shards, 0, UINT32_MAX).shard_of_hit) {
+    if (groups.size() == group_count) break;
+    groups.insert(shards[shard].hits[used[shard]++].back());
+    ++size;
+  }
+  return MergeHits(keys, shards, 0, size);
 }
 
 }  // namespace ordex

@@ -22,4 +22,9 @@ struct MergedHits {
                                    std::span<const ShardHits> shards, uint32_t offset,
                                    uint32_t size);
 
+// The same for hits whose last value is their group: picks them up to the first of the last
+// group that is wanted.
+[[nodiscard]] MergedHits MergeGroups(const std::vector<SortKey>& keys,
+                                     std::span<const ShardHits> shards, uint32_t group_count);
+
 }  // namespace ordex

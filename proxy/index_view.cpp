@@ -8,22 +8,27 @@ namespace ordex {
 
 absl::StatusOr<IndexView> IndexView::Open(const ClusterMap& map, std::string_view name,
                                           const Caller& caller) {
-  const IndexEntry* index = map.FindIndex(name);
+  const auto* index = map.Resolve(name);
+  if (index == nullptr && map.aliases.contains(name))
+    return BadArgument("the alias {} stands for several indexes, and this needs one", Quoted(name));
   if (index == nullptr) return NoSuchIndex(name);
-  RETURN_IF_ERROR(caller.CheckIndex(*index->schema));
-  return IndexView(map, *index, caller);
+  RETURN_IF_ERROR(caller.CheckIndex(*index->second.schema));
+  return IndexView(map, index->first, index->second, caller);
 }
 
 absl::StatusOr<IndexView> IndexView::OpenOrders(const ClusterMap& map, const Caller& caller) {
   static const IndexEntry kNotYetWritten{.schema = *Schema::Compile(StandardOrderMapping())};
-  const IndexEntry* index = map.FindIndex(kOrdersIndex);
-  if (index == nullptr) return IndexView(map, kNotYetWritten, caller);
-  if (!index->schema->is_order_index()) {
+  const auto* index = map.Resolve(kOrdersIndex);
+  if (index == nullptr && map.aliases.contains(kOrdersIndex))
+    return Error(Fault::kConflict,
+                 "the alias [orders] stands for several indexes, and /v1 serves one");
+  if (index == nullptr) return IndexView(map, kOrdersIndex, kNotYetWritten, caller);
+  if (!index->second.schema->is_order_index()) {
     return Error(Fault::kConflict,
                  "the index [orders] was created without a keyword merchant_id and a date "
                  "created_at, so /v1 cannot serve it");
   }
-  return IndexView(map, *index, caller);
+  return IndexView(map, index->first, index->second, caller);
 }
 
 ShardId IndexView::HomeOf(std::string_view merchant, std::string_view id) const {

@@ -13,20 +13,28 @@ namespace ordex {
 // so the rules on personal fields are written once. It borrows the map and the caller.
 class IndexView {
  public:
-  // Fails with kNoIndex or kForbidden.
+  // `name` may be an alias of one index. Fails with kNoIndex or kForbidden.
   [[nodiscard]] static absl::StatusOr<IndexView> Open(const ClusterMap& map, std::string_view name,
                                                       const Caller& caller);
   // The index that /v1 serves. Until its first write it is empty, and has the standard fields.
   [[nodiscard]] static absl::StatusOr<IndexView> OpenOrders(const ClusterMap& map,
                                                             const Caller& caller);
 
+  // Makes searches read that pin, which must outlive them.
+  void ReadFrom(const Pin& pin) { pin_ = &pin; }
+  // Null if they read the present.
+  [[nodiscard]] const Pin* pin() const { return pin_; }
+
+  [[nodiscard]] std::string_view name() const { return name_; }
   [[nodiscard]] const ClusterMap& map() const { return map_; }
   [[nodiscard]] const Caller& caller() const { return caller_; }
   [[nodiscard]] const Schema& schema() const { return *index_.schema; }
   [[nodiscard]] const IndexEntry& entry() const { return index_; }
   [[nodiscard]] bool exists() const { return index_.id != 0; }
   [[nodiscard]] ShardTarget TargetOn(ShardId shard) const {
-    return {shard, index_.id, map_.version, caller_.abandoned, caller_.tenant};
+    return {shard,          index_.id,
+            map_.version,   caller_.abandoned,
+            caller_.tenant, pin_ != nullptr ? pin_->id : 0};
   }
 
   // The shard that takes an order's writes and look-ups first.
@@ -54,12 +62,15 @@ class IndexView {
   [[nodiscard]] JsonFilter SourceFilter(JsonFilter wanted = {}) const;
 
  private:
-  IndexView(const ClusterMap& map, const IndexEntry& index, const Caller& caller)
-      : map_(map), index_(index), caller_(caller) {}
+  IndexView(const ClusterMap& map, std::string_view name, const IndexEntry& index,
+            const Caller& caller)
+      : map_(map), name_(name), index_(index), caller_(caller) {}
 
   const ClusterMap& map_;
+  std::string_view name_;
   const IndexEntry& index_;
   const Caller& caller_;
+  const Pin* pin_ = nullptr;
 };
 
 // Writes a stored source through a filter, and unparsed if that keeps everything.

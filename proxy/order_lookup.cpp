@@ -90,28 +90,29 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> FindByIds(const Services& servi
   co_return found;
 }
 
-Future<absl::StatusOr<std::optional<StoredOrder>>> GetOrder(const Services& services,
-                                                            const IndexView& index,
-                                                            std::string routing, std::string id) {
-  const bool has_merchants = index.schema().is_order_index();
-  if (has_merchants && !routing.empty()) CO_RETURN_IF_ERROR(index.caller().CheckMerchant(routing));
-  if (!index.exists()) co_return std::nullopt;
-  std::vector<StoredOrder> found;
-  if (has_merchants && routing.empty()) {
-    auto lookup = FindByIds(services, index, std::vector(1, id), true);
-    CO_ASSIGN_OR_RETURN(found, co_await lookup);
-  } else {
-    std::vector<GetRequest::Key> keys(1);
-    keys[0] = {routing, id};
-    CO_ASSIGN_OR_RETURN(const std::vector<Lookup> lookups,
-                        co_await GetOrders(services, index, keys));
-    CO_RETURN_IF_ERROR(lookups[0].status());
-    if (*lookups[0] != nullptr) found.push_back(std::move(**lookups[0]));
+Future<absl::StatusOr<std::vector<Lookup>>> GetOrdersByIds(const Services& services,
+                                                           const IndexView& index,
+                                                           const std::vector<std::string>& ids) {
+  std::vector<Lookup> found(ids.size(), nullptr);
+  if (ids.empty()) co_return found;
+  StringMap<Lookup> by_id;
+  std::vector<std::string> distinct;
+  for (const std::string& id : ids) {
+    if (by_id.try_emplace(id, nullptr).second) distinct.push_back(id);
   }
-  std::erase_if(found, [](const StoredOrder& order) { return order.presence != Presence::kOrder; });
-  if (found.size() > 1) co_return AmbiguousId(id);
-  if (found.empty()) co_return std::nullopt;
-  co_return std::move(found[0]);
+  auto lookup = FindByIds(services, index, std::move(distinct), true);
+  absl::StatusOr<std::vector<StoredOrder>> orders = co_await lookup;
+  if (ConcernsWholeRequest(orders.status())) co_return orders.status();
+  if (!orders.ok()) co_return std::vector<Lookup>(ids.size(), orders.status());
+  for (StoredOrder& order : *orders) {
+    if (order.presence != Presence::kOrder) continue;
+    Lookup& entry = by_id[order.id];
+    entry = entry.ok() && *entry == nullptr
+                ? Lookup(std::make_shared<StoredOrder>(std::move(order)))
+                : AmbiguousId(order.id);
+  }
+  for (size_t i = 0; i < ids.size(); ++i) found[i] = by_id[ids[i]];
+  co_return found;
 }
 
 absl::Status NoSuchOrder(std::string_view merchant, std::string_view id) {

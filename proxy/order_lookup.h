@@ -25,11 +25,11 @@ Future<absl::StatusOr<std::vector<Lookup>>> GetOrders(const Services& services,
                                                       const IndexView& index,
                                                       const std::vector<GetRequest::Key>& keys);
 
-// The order, or nothing. `routing` is its merchant, or its routing value in a plain index. Without
-// one, an id that several of the caller's merchants have is a conflict.
-Future<absl::StatusOr<std::optional<StoredOrder>>> GetOrder(const Services& services,
-                                                            const IndexView& index,
-                                                            std::string routing, std::string id);
+// The same in an order index where the merchants are not known. An id that several of the caller's
+// merchants have is a conflict.
+Future<absl::StatusOr<std::vector<Lookup>>> GetOrdersByIds(const Services& services,
+                                                           const IndexView& index,
+                                                           const std::vector<std::string>& ids);
 
 [[nodiscard]] absl::Status NoSuchOrder(std::string_view merchant, std::string_view id);
 [[nodiscard]] absl::Status AmbiguousId(std::string_view id);

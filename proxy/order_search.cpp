@@ -1,5 +1,7 @@
 #include "proxy/order_search.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <set>
 
@@ -23,17 +25,6 @@ bool ReachesCold(const IndexView& index, const Query& query) {
          });
 }
 
-std::vector<ShardId> ShardsFor(const IndexView& index, const OrderSearch& search) {
-  if (!index.exists()) return {};
-  if (search.routing.empty())
-    return ShardsToSearch(index.map(), search.request.merchants,
-                          ReachesCold(index, search.request.query));
-  std::set<ShardId> shards;
-  for (const std::string& value : search.routing)
-    shards.insert(HomeOfDocument(index.map(), value, {}));
-  return {shards.begin(), shards.end()};
-}
-
 size_t CountItems(const std::vector<ShardHits>& shards) {
   size_t count = 0;
   for (const ShardHits& shard : shards) {
@@ -43,8 +34,20 @@ size_t CountItems(const std::vector<ShardHits>& shards) {
   return count;
 }
 
-absl::Status AddUp(const std::vector<Aggregation>& aggregations, std::vector<ShardHits>& shards,
-                   OrderPage& page) {
+Future<absl::StatusOr<std::vector<ShardHits>>> SearchShards(const Services& services,
+                                                            const IndexView& index,
+                                                            const std::vector<ShardId>& shards,
+                                                            const SearchRequest& request,
+                                                            Span known_page) {
+  std::vector<Future<absl::StatusOr<ShardHits>>> searches;
+  searches.reserve(shards.size());
+  for (const ShardId shard : shards)
+    searches.push_back(services.shards.Search(index.TargetOn(shard), request, known_page));
+  return Gather(std::move(searches));
+}
+
+void AddUp(const std::vector<Aggregation>& aggregations, std::vector<ShardHits>& shards,
+           OrderPage& page) {
   page.aggregates = shards.empty() ? std::vector<Aggregate>(aggregations.size())
                                    : std::move(shards[0].aggregates);
   for (size_t i = 0; i < shards.size(); ++i) {
@@ -52,10 +55,22 @@ absl::Status AddUp(const std::vector<Aggregation>& aggregations, std::vector<Sha
     page.max_score = std::max(page.max_score, shards[i].max_score);
     if (i > 0) MergeAggregates(aggregations, std::move(shards[i].aggregates), page.aggregates);
   }
-  return FinishAggregates(aggregations, page.aggregates);
 }
 
 }  // namespace
+
+std::vector<ShardId> ShardsFor(const IndexView& index, const OrderSearch& search) {
+  if (!index.exists()) return {};
+  // Its orders may have moved since, but not out of the view.
+  if (index.pin() != nullptr) return index.pin()->shards;
+  if (search.routing.empty())
+    return ShardsToSearch(index.map(), search.request.merchants,
+                          ReachesCold(index, search.request.query));
+  std::set<ShardId> shards;
+  for (const std::string& value : search.routing)
+    shards.insert(HomeOfDocument(index.map(), value, {}));
+  return {shards.begin(), shards.end()};
+}
 
 absl::Status Confine(const IndexView& index, SearchRequest& request) {
   const size_t clauses =
@@ -83,7 +98,7 @@ void CompleteSort(const Schema& schema, std::vector<SortKey>& sort) {
   if (sort.empty() && schema.is_order_index()) {
     sort.push_back({.column = schema.time_column(), .type = FieldType::kDate, .descending = true});
   }
-  const bool descending = !sort.empty() && sort.back().descending;
+  const bool descending = schema.is_order_index() && sort.back().descending;
   for (const ColumnRef column :
        {kIdColumn, schema.is_order_index() ? kMerchantColumn : kRoutingColumn}) {
     if (std::ranges::find(sort, column, &SortKey::column) != sort.end()) continue;
@@ -99,21 +114,22 @@ Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const I
   request.limit =
       search.size == 0 ? 0 : search.offset + search.size + 1;  // One more shows if there are more.
 
-  std::vector<Future<absl::StatusOr<ShardHits>>> searches;
   const std::vector<ShardId> targets = ShardsFor(index, search);
+  // Several shards may each have a hit of one group, which is read and then dropped.
+  const bool may_repeat = request.collapse && targets.size() > 1;
   const Span known_page = targets.size() == 1 || (search.in_one_trip && search.offset == 0)
                               ? Span{search.offset, search.offset + search.size}
                               : Span();
-  searches.reserve(targets.size());
-  for (const ShardId shard : targets)
-    searches.push_back(services.shards.Search(index.TargetOn(shard), request, known_page));
-  auto searched = Gather(std::move(searches));
+  auto searched = SearchShards(services, index, targets, request, known_page);
   CO_ASSIGN_OR_RETURN(std::vector<ShardHits> shards, co_await searched);
   if (CountItems(shards) > kMaxItemsOnEventLoop) co_await ResumeOn(services.workers);
 
   OrderPage page{.shard_count = shards.size()};
-  CO_RETURN_IF_ERROR(AddUp(request.aggregations, shards, page));
-  MergedHits merged = MergeHits(request.sort, shards, search.offset, search.size);
+  AddUp(request.aggregations, shards, page);
+  if (search.finishes_aggregates)
+    CO_RETURN_IF_ERROR(FinishAggregates(request.aggregations, page.aggregates));
+  MergedHits merged = may_repeat ? MergeGroups(request.sort, shards, search.offset + search.size)
+                                 : MergeHits(request.sort, shards, search.offset, search.size);
   page.has_more = merged.has_more;
   if (merged.shard_of_hit.empty()) co_return page;
 
@@ -126,10 +142,14 @@ Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const I
   std::vector<uint32_t> used(shards.size());
   page.orders.reserve(merged.shard_of_hit.size());
   page.sort_values.reserve(merged.shard_of_hit.size());
+  absl::flat_hash_set<Value> groups;
   for (const uint32_t shard : merged.shard_of_hit) {
-    page.sort_values.push_back(
-        std::move(shards[shard].hits[merged.taken[shard].begin + used[shard]]));
-    page.orders.push_back(std::move(orders[shard][used[shard]++]));
+    const uint32_t next = used[shard]++;
+    SortValues& values = shards[shard].hits[merged.taken[shard].begin + next];
+    if (may_repeat && (!groups.insert(values.back()).second || groups.size() <= search.offset))
+      continue;
+    page.sort_values.push_back(std::move(values));
+    page.orders.push_back(std::move(orders[shard][next]));
   }
   co_return page;
 }
@@ -139,15 +159,26 @@ Future<absl::StatusOr<OrderScan>> ScanOrders(const Services& services, const Ind
   CO_RETURN_IF_ERROR(Confine(index, search.request));
   search.request.is_scan = true;
   const std::vector<ShardId> targets = ShardsFor(index, search);
-  std::vector<Future<absl::StatusOr<ShardHits>>> calls;
-  calls.reserve(targets.size());
-  for (const ShardId shard : targets)
-    calls.push_back(services.shards.Search(index.TargetOn(shard), search.request, {}));
-  auto gathered = Gather(std::move(calls));
-  CO_ASSIGN_OR_RETURN(std::vector<ShardHits> shards, co_await gathered);
+  auto searched = SearchShards(services, index, targets, search.request, {});
+  CO_ASSIGN_OR_RETURN(std::vector<ShardHits> shards, co_await searched);
   OrderScan scan;
-  for (size_t i = 0; i < targets.size(); ++i) scan[targets[i]] = std::move(shards[i]);
+  for (size_t i = 0; i < targets.size(); ++i) {
+    scan.readers.push_back(std::move(shards[i].reader));
+    scan.positions[targets[i]] = shards[i].position;
+  }
   co_return scan;
+}
+
+Future<absl::StatusOr<std::vector<StoredOrder>>> ReadSome(OrderScan& scan, uint32_t count,
+                                                          bool with_source) {
+  std::vector<StoredOrder> orders;
+  while (orders.empty() && !scan.readers.empty()) {
+    auto read = scan.readers.front()->Read({0, count}, with_source);
+    CO_ASSIGN_OR_RETURN(orders, co_await read);
+    if (!orders.empty()) scan.readers.push_back(std::move(scan.readers.front()));
+    scan.readers.pop_front();
+  }
+  co_return orders;
 }
 
 }  // namespace ordex

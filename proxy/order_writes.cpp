@@ -14,7 +14,9 @@ namespace {
 Future<absl::Status> EnsureIndex(const Services& services, const Caller& caller,
                                  const OrderWrites& writes) {
   CO_RETURN_IF_ERROR(co_await LookForIndex(services, writes.index));
-  if (services.maps.Current()->FindIndex(writes.index) != nullptr) co_return absl::OkStatus();
+  const std::shared_ptr<const ClusterMap> known = services.maps.Current();
+  if (known->indexes.contains(writes.index) || known->aliases.contains(writes.index))
+    co_return absl::OkStatus();
   const bool stores_anything = std::ranges::any_of(writes.ops, [](const WriteOp& op) {
     return op.kind == WriteOp::Kind::kPut || op.is_event() || !op.upsert.empty() ||
            op.precondition.sets_version();
@@ -32,6 +34,12 @@ Future<absl::Status> EnsureIndex(const Services& services, const Caller& caller,
       UpdateMap(services, [&](ClusterMap& map) { return CreateIndex(writes.index, mapping, map); });
   const absl::Status created = co_await creation;
   co_return created.ok() || FaultOf(created) == Fault::kIndexExists ? absl::OkStatus() : created;
+}
+
+absl::StatusOr<IndexView> OpenForWrites(const ClusterMap& map, std::string_view name,
+                                        const Caller& caller) {
+  ASSIGN_OR_RETURN(const std::string_view index, WriteIndexOf(map, name));
+  return IndexView::Open(map, index, caller);
 }
 
 struct ShardWrites {
@@ -95,21 +103,28 @@ Future<absl::StatusOr<std::vector<WriteResult>>> WriteOrders(const Services& ser
   CO_RETURN_IF_ERROR(co_await EnsureIndex(services, caller, writes));
   std::vector<WriteResult> results(writes.ops.size());
   std::vector<bool> is_pending(writes.ops.size());
-  IndexId addressed_for = 0;
+  const std::string name = writes.index;
+  IndexEntry addressed_for;
   for (int plan = 1; plan <= kMaxPlans; ++plan) {
     co_await PauseBeforePlan(services, plan);
     const std::shared_ptr<const ClusterMap> map = services.maps.Current();
-    const absl::StatusOr<IndexView> index = IndexView::Open(*map, writes.index, caller);
-    if (addressed_for == 0) {
+    const absl::StatusOr<IndexView> index = OpenForWrites(*map, name, caller);
+    if (addressed_for.id == 0) {
       CO_RETURN_IF_ERROR(index.status());
       const absl::Status addressed = co_await AddressWrites(services, *index, writes.addressing,
                                                             writes.ops, results, is_pending);
       if (!addressed.ok() && FaultOf(addressed) == Fault::kStaleMap && plan < kMaxPlans) continue;
       CO_RETURN_IF_ERROR(addressed);
-      addressed_for = index->entry().first_id;
+      addressed_for = index->entry();
     }
-    // The ops were addressed for that very index, and not for another of its name.
-    if (!index.ok() || index->entry().first_id != addressed_for) break;
+    // The ops were addressed for that very index, and not for another of its name. But they follow
+    // an alias to one that places its orders alike.
+    if (!index.ok() ||
+        (index->entry().first_id != addressed_for.first_id &&
+         (index->name() == name || index->schema().mapping().merchant_field !=
+                                       addressed_for.schema->mapping().merchant_field)))
+      break;
+    writes.index = index->name();
     co_await Send(services, *index, writes, results, is_pending);
     if (std::find(is_pending.begin(), is_pending.end(), true) == is_pending.end()) break;
   }

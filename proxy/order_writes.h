@@ -9,7 +9,7 @@
 namespace ordex {
 
 struct OrderWrites {
-  std::string index;
+  std::string index;  // Afterwards the index itself, if this is an alias.
   Addressing addressing = Addressing::kById;
   bool whole_orders =
       false;  // See WritePolicy. An index that this creates gets the standard fields.

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "index/schema/definition.h"
 #include "proxy/audit_log.h"
+#include "proxy/elastic/reply_filter.h"
 #include "proxy/errors.h"
 
 namespace ordex {
@@ -19,11 +20,6 @@ absl::Status Authorize(const Caller& caller, Access access) {
   if (access == Access::kAdmin && !caller.is_admin())
     return Error(Fault::kForbidden, "this needs the admin key");
   return absl::OkStatus();
-}
-
-bool IsRest(std::string_view target) {
-  return target.starts_with("/v1/") || target.starts_with("/healthz") ||
-         target.starts_with("/openapi.json");
 }
 
 HttpResponse ErrorResponse(std::string_view target, const absl::Status& error) {
@@ -90,8 +86,12 @@ Proxy::Proxy(Parts parts, std::string_view admin_key)
     : parts_(std::move(parts)),
       admin_digest_(Sha256(admin_key)),
       routes_(AllRoutes()),
-      services_{parts_.maps, parts_.shards, workers_.QueueOf({}), timers_,
-                buffer_,     spool_,        parts_.estimate,      parts_.is_cluster} {}
+      services_(ServicesFor({})) {}
+
+Services Proxy::ServicesFor(Tenant tenant) {
+  return {parts_.maps, parts_.shards, workers_.QueueOf(tenant), timers_,
+          buffer_,     spool_,        parts_.estimate,          parts_.is_cluster};
+}
 
 HttpHandler Proxy::handler() {
   return {[this](HttpExchange& exchange) { return Answer(exchange); }, ProblemResponse};
@@ -111,10 +111,14 @@ Future<HttpResponse> Proxy::Answer(HttpExchange& exchange) {
   if (!target.ok()) co_return response;
   if (response.status == 405)
     response.headers.emplace_back("Allow", routes_.AllowedMethods(*target));
-  if (const std::string* pretty = target->Find("pretty"); pretty != nullptr && *pretty != "false") {
-    if (response.body.size() > kMaxBytesOnEventLoop) co_await ResumeOn(services_.workers);
-    response.body = IndentJson(response.body);
-  }
+  const std::string* paths = reply.ok() ? target->Find("filter_path") : nullptr;
+  const std::string* pretty = target->Find("pretty");
+  if ((paths == nullptr && pretty == nullptr) ||
+      response.Header("Content-Type").find("json") == std::string_view::npos)
+    co_return response;
+  if (response.body.size() > kMaxBytesOnEventLoop / 16) co_await ResumeOn(services_.workers);
+  if (paths != nullptr) response.body = FilterReply(std::move(response.body), *paths);
+  if (pretty != nullptr && *pretty != "false") response.body = IndentJson(response.body);
   co_return response;
 }
 
@@ -140,9 +144,7 @@ Reply Proxy::Admit(HttpExchange& exchange, const Target& target) {
   CO_RETURN_IF_ERROR(ticket->status());
   CO_RETURN_IF_ERROR(workers_.Admit(caller.tenant));
   caller.abandoned = ticket->abandoned();
-  const Services services{parts_.maps,     parts_.shards,    workers_.QueueOf(caller.tenant),
-                          timers_,         buffer_,          spool_,
-                          parts_.estimate, parts_.is_cluster};
+  const Services services = ServicesFor(caller.tenant);
   const Call call{services, *key_map, caller, request, target, match->path};
   absl::StatusOr<HttpResponse> reply = co_await Run(call, route, exchange);
   if (route.access == Access::kAdmin && route.methods != "GET") {
@@ -167,9 +169,11 @@ Reply Proxy::Run(const Call& first, const Route& route, HttpExchange& exchange) 
   CO_RETURN_IF_ERROR(RouteTable::CheckParameters(route, first.target));
   if (workers_.NoteRequest(first.caller.tenant) || first.request.body.size() > kMaxBytesOnEventLoop)
     co_await ResumeOn(services.workers);
-  if (route.access == Access::kRead)
-    CO_RETURN_IF_ERROR(co_await LookForIndex(
-        services, route.pattern.starts_with("/{}") ? first.path[0] : kOrdersIndex));
+  if (route.pattern.starts_with("/{}")) {
+    CO_RETURN_IF_ERROR(co_await LookForIndex(services, first.path[0]));
+  } else if (route.access == Access::kRead) {
+    CO_RETURN_IF_ERROR(co_await LookForIndex(services, IsRest(route.pattern) ? kOrdersIndex : "*"));
+  }
 
   for (int plan = 1;; ++plan) {
     if (plan > 1) co_await PauseBeforePlan(services, plan);

@@ -35,6 +35,7 @@ class Proxy {
   [[nodiscard]] HttpHandler handler();
 
  private:
+  [[nodiscard]] Services ServicesFor(Tenant tenant);
   Future<HttpResponse> Answer(HttpExchange& exchange);
   Reply Admit(HttpExchange& exchange, const Target& target);
   Reply Run(const Call& first, const Route& route, HttpExchange& exchange);

@@ -48,6 +48,12 @@ struct Route {
   size_t max_body_bytes = kMaxJsonBytes;
 };
 
+// Whether a target or a pattern is ordex's own, and not of the Elasticsearch protocol.
+[[nodiscard]] inline bool IsRest(std::string_view path) {
+  return path.starts_with("/v1/") || path.starts_with("/healthz") ||
+         path.starts_with("/openapi.json");
+}
+
 [[nodiscard]] HttpResponse JsonResponse(std::string body, int status = 200);
 
 // The lines of a JSON Lines body that are not blank.

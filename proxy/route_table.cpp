@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "proxy/admin/admin_routes.h"
 #include "proxy/elastic/elastic_routes.h"
+#include "proxy/elastic/reply_filter.h"
 #include "proxy/rest/rest_routes.h"
 
 namespace ordex {
@@ -25,11 +26,12 @@ bool HasWord(std::string_view words, std::string_view word) {
 std::vector<Route> AllRoutes() {
   std::vector<Route> routes;
   for (const std::span<const Route> api :
-       {ListRoutes(),     OrderRoutes(),  ImportRoutes(), EventRoutes(),     BatchRoutes(),
-        FeedRoutes(),     ExportRoutes(), HealthRoutes(), KeyRoutes(),       ClusterRoutes(),
-        MerchantRoutes(), StatusRoutes(), MoveRoutes(),   MigrationRoutes(), BufferRoutes(),
-        EraseRoutes(),    SearchRoutes(), BulkRoutes(),   DocumentRoutes(),  GetRoutes(),
-        IndexRoutes()}) {
+       {ListRoutes(),     OrderRoutes(),    ImportRoutes(), EventRoutes(),      BatchRoutes(),
+        FeedRoutes(),     ExportRoutes(),   HealthRoutes(), KeyRoutes(),        ClusterRoutes(),
+        MerchantRoutes(), StatusRoutes(),   MoveRoutes(),   MigrationRoutes(),  BufferRoutes(),
+        EraseRoutes(),    SearchRoutes(),   BulkRoutes(),   DocumentRoutes(),   GetRoutes(),
+        ScrollRoutes(),   DeletionRoutes(), IndexRoutes(),  DefinitionRoutes(), AliasRoutes(),
+        AnalyzeRoutes(),  OverviewRoutes(), CatRoutes()}) {
     routes.insert(routes.end(), api.begin(), api.end());
   }
   return routes;
@@ -48,7 +50,8 @@ bool RouteTable::Entry::Fits(const Target& target) const {
     const std::string& given = target.segments[i];
     if (segments[i] != kPlaceholder) {
       if (segments[i] != given) return false;
-    } else if (given.empty() || (i == 0 && (given[0] == '_' || given == "v1"))) {
+    } else if (given.empty() ||
+               (i == 0 && ((given[0] == '_' && given != "_all") || given == "v1"))) {
       return false;
     }
   }
@@ -88,9 +91,11 @@ std::string RouteTable::AllowedMethods(const Target& target) const {
 absl::Status RouteTable::CheckParameters(const Route& route, const Target& target) {
   if (route.parameters == "*") return absl::OkStatus();
   for (const auto& [name, value] : target.parameters) {
-    if (name != "pretty" && !HasWord(route.parameters, name)) {
+    if (name != "pretty" && !HasWord(route.parameters, name) &&
+        (IsRest(route.pattern) || !HasWord(kElasticParameters, name))) {
       return AboutField(name, BadArgument("this parameter is not supported here"));
     }
+    if (name == "filter_path") RETURN_IF_ERROR(AboutField(name, CheckReplyFilter(value)));
     if (target.Find(name) != &value)
       return AboutField(name, BadArgument("it is given more than once"));
   }

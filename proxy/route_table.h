@@ -21,7 +21,7 @@ class RouteTable {
   explicit RouteTable(std::span<const Route> routes);
 
   // Fails with kNotFound or kBadMethod. A {} at the start never stands for a name that begins
-  // with _, nor for v1.
+  // with _, other than _all, nor for v1.
   [[nodiscard]] absl::StatusOr<Match> Find(std::string_view method, const Target& target) const;
 
   // The methods that some route takes on this path, as the Allow header lists them.

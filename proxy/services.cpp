@@ -1,5 +1,7 @@
 #include "proxy/services.h"
 
+#include "proxy/index_names.h"
+
 namespace ordex {
 
 Future<absl::Status> UpdateMap(const Services& services, MapStore::Edit edit) {
@@ -12,8 +14,8 @@ Future<Done> PauseBeforePlan(const Services& services, int plan) {
                    : services.timers.Sleep(std::chrono::milliseconds(std::min(plan - 2, 50)));
 }
 
-Future<absl::Status> LookForIndex(const Services& services, std::string_view name) {
-  if (!services.is_cluster || services.maps.Current()->FindIndex(name) != nullptr)
+Future<absl::Status> LookForIndex(const Services& services, std::string_view names) {
+  if (!services.is_cluster || KnowsAllNames(*services.maps.Current(), names))
     co_return absl::OkStatus();
   co_await ResumeOn(services.workers);
   co_return services.maps.Refresh();

@@ -39,11 +39,12 @@ Future<absl::Status> UpdateMap(const Services& services, MapStore::Edit edit);
 
 // Call before saying that an index does not exist: another proxy may have just created it, and
 // acknowledged a write to it. Afterwards Current() has the index if there is one.
-Future<absl::Status> LookForIndex(const Services& services, std::string_view name);
+Future<absl::Status> LookForIndex(const Services& services, std::string_view names);
 
 // Whether a failure of one entry of a batch must fail, or plan again, all of it.
 [[nodiscard]] inline bool ConcernsWholeRequest(const absl::Status& failure) {
-  return FaultOf(failure) == Fault::kStaleMap || FaultOf(failure) == Fault::kTimedOut;
+  return !failure.ok() &&
+         (FaultOf(failure) == Fault::kStaleMap || FaultOf(failure) == Fault::kTimedOut);
 }
 
 // Work on more bytes than this moves to `workers`. It is about half a millisecond's worth.

@@ -8,17 +8,6 @@
 namespace ordex {
 namespace {
 
-// The scalar at a dotted path, whether it is written as nested objects or with dots.
-std::string_view TextAt(const Json& object, std::string_view path) {
-  if (const Json* whole = object.Find(path))
-    return whole->is_scalar() ? whole->text : std::string_view();
-  for (size_t dot = path.find('.'); dot != std::string_view::npos; dot = path.find('.', dot + 1)) {
-    const std::string_view inside = TextAt(object[path.substr(0, dot)], path.substr(dot + 1));
-    if (!inside.empty()) return inside;
-  }
-  return {};
-}
-
 absl::Status Needed(std::string_view field) {
   return AboutField(
       field, Error(Fault::kBadDocument, "every order needs this field, as a string or a number"));
@@ -35,6 +24,8 @@ absl::StatusOr<bool> ReadAddress(const Schema& schema, Addressing addressing, Js
                                  WriteOp& op) {
   const Mapping& mapping = schema.mapping();
   const bool lacks_merchant = schema.is_order_index() && op.merchant.empty();
+  if (schema.requires_routing() && op.merchant.empty())
+    return BadArgument("the index's mapping says that routing is required");
   const bool by_source = addressing == Addressing::kBySource;
   const std::string_view id_field =
       by_source && mapping.id_field.empty() ? "order_id" : std::string_view(mapping.id_field);
@@ -42,8 +33,8 @@ absl::StatusOr<bool> ReadAddress(const Schema& schema, Addressing addressing, Js
   if (!source.empty() && (lacks_merchant || (op.id.empty() && !id_field.empty()))) {
     const absl::StatusOr<const Json*> parsed = json.ParseObject(source);
     if (!parsed.ok()) return Reclassify(parsed.status(), Fault::kBadDocument);
-    if (lacks_merchant) op.merchant = TextAt(**parsed, mapping.merchant_field);
-    if (op.id.empty()) op.id = TextAt(**parsed, id_field);
+    if (lacks_merchant) op.merchant = (*parsed)->At(mapping.merchant_field).text;
+    if (op.id.empty()) op.id = (*parsed)->At(id_field).text;
   }
   if (lacks_merchant && op.merchant.empty() && op.kind == WriteOp::Kind::kPut)
     return Needed(mapping.merchant_field);

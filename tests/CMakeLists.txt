@@ -9,9 +9,11 @@ target_link_libraries(ordex_tests PRIVATE ordex_cli GTest::gmock_main PkgConfig:
 target_compile_options(ordex_tests PRIVATE -O0)
 file(GLOB model CONFIGURE_DEPENDS support/model*.cpp)
 set_source_files_properties(${model} PROPERTIES COMPILE_OPTIONS -O1)
-target_compile_definitions(ordex_tests PRIVATE ORDEX_BINARY="$<TARGET_FILE:ordex>")
+target_compile_definitions(ordex_tests PRIVATE ORDEX_BINARY="$<TARGET_FILE:ordex>"
+                           ORDEX_CLIENTS="${CMAKE_CURRENT_SOURCE_DIR}/clients")
 add_dependencies(ordex_tests ordex)
-gtest_discover_tests(ordex_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+# scripts/compare runs the tests that need OpenSearch.
+gtest_discover_tests(ordex_tests DISCOVERY_MODE PRE_TEST TEST_FILTER -Peer* PROPERTIES TIMEOUT 600)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
 add_executable(ordex_bench ${benchmarks} support/api.cpp support/process.cpp)

@@ -272,9 +272,7 @@ std::vector<Aggregate> FromWire(const Repeated<wire::Aggregate>& list) {
 }  // namespace
 
 void ToWire(const SearchRequest& request, wire::SearchRequest& out) {
-  out.set_has_merchants(request.merchants.has_value());
-  if (request.merchants)
-    out.mutable_merchants()->Assign(request.merchants->begin(), request.merchants->end());
+  MerchantsToWire(request.merchants, out);
   std::visit(QueryWriter{*out.mutable_query()}, request.query.node);
   if (request.post_filter)
     std::visit(QueryWriter{*out.mutable_post_filter()}, request.post_filter->node);
@@ -284,11 +282,13 @@ void ToWire(const SearchRequest& request, wire::SearchRequest& out) {
   if (request.collapse) ToWire(*request.collapse, *out.mutable_collapse());
   ToWire(request.after, *out.mutable_after());
   out.set_limit(request.limit);
+  out.set_needs_total(request.needs_total);
 }
 
 absl::StatusOr<SearchRequest> FromWire(const wire::SearchRequest& in) {
-  SearchRequest request{.after = FromWire(in.after()), .limit = in.limit()};
-  if (in.has_merchants()) request.merchants.emplace(in.merchants().begin(), in.merchants().end());
+  SearchRequest request{
+      .after = FromWire(in.after()), .limit = in.limit(), .needs_total = in.needs_total()};
+  request.merchants = MerchantsFromWire(in);
   ASSIGN_OR_RETURN(request.query, FromWire(in.query()));
   if (in.has_post_filter()) {
     ASSIGN_OR_RETURN(request.post_filter, FromWire(in.post_filter()));

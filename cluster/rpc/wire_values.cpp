@@ -29,6 +29,7 @@ void ToWire(const ShardTarget& target, wire::Target& out) {
   out.set_shard(target.shard);
   out.set_index(target.index);
   out.set_map_version(target.map_version);
+  out.set_pin(target.pin);
   out.set_tenant(target.tenant.id);
   out.set_priority(static_cast<uint32_t>(target.tenant.priority));
 }
@@ -48,7 +49,8 @@ ShardTarget FromWire(const wire::Target& in) {
           in.index(),
           in.map_version(),
           nullptr,
-          {in.tenant(), static_cast<Priority>(in.priority())}};
+          {in.tenant(), static_cast<Priority>(in.priority())},
+          in.pin()};
 }
 
 void ToWire(std::vector<StoredOrder>& orders, wire::Orders& out) {
@@ -187,6 +189,30 @@ absl::Status AdoptFromWire(const wire::MapExchange& in, MapStore& maps) {
   if (in.map().empty()) return absl::OkStatus();
   ASSIGN_OR_RETURN(ClusterMap map, DecodeMap(in.map(), *maps.Current()));
   return maps.Adopt(std::move(map));
+}
+
+void ToWire(const Pin& pin, wire::Pin& out) {
+  out.set_id(pin.id);
+  out.set_owner(pin.owner);
+  out.set_is_scroll(pin.is_scroll);
+  out.set_opened_at(pin.opened_at);
+  out.set_keep_alive_millis(pin.keep_alive_millis);
+  out.mutable_shards()->Assign(pin.shards.begin(), pin.shards.end());
+  out.mutable_indexes()->Assign(pin.indexes.begin(), pin.indexes.end());
+  out.set_note(pin.note);
+  out.set_cursor(pin.cursor);
+}
+
+Pin FromWire(const wire::Pin& in) {
+  return {in.id(),
+          in.owner(),
+          in.is_scroll(),
+          in.opened_at(),
+          in.keep_alive_millis(),
+          {in.shards().begin(), in.shards().end()},
+          {in.indexes().begin(), in.indexes().end()},
+          in.note(),
+          in.cursor()};
 }
 
 }  // namespace ordex

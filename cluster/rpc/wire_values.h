@@ -53,4 +53,19 @@ void ToWire(const WriteRequest& request, wire::WriteRequest& out);
 // Adopts the message's map, if it has one.
 [[nodiscard]] absl::Status AdoptFromWire(const wire::MapExchange& in, MapStore& maps);
 
+void ToWire(const Pin& pin, wire::Pin& out);
+[[nodiscard]] Pin FromWire(const wire::Pin& in);
+
+template <typename Message>
+void MerchantsToWire(const std::optional<std::vector<std::string>>& merchants, Message& out) {
+  out.set_has_merchants(merchants.has_value());
+  if (merchants) out.mutable_merchants()->Assign(merchants->begin(), merchants->end());
+}
+
+template <typename Message>
+[[nodiscard]] std::optional<std::vector<std::string>> MerchantsFromWire(const Message& in) {
+  if (!in.has_merchants()) return std::nullopt;
+  return std::vector<std::string>(in.merchants().begin(), in.merchants().end());
+}
+
 }  // namespace ordex

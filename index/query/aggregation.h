@@ -69,6 +69,8 @@ struct Aggregation {
   std::optional<int64_t> span_from;  // Widen that span.
   std::optional<int64_t> span_to;
   std::function<bool(const Value&)> is_wanted;
+  // With a `min_count` of 0, the terms that may get an empty bucket, in the order that suits them.
+  std::vector<Value> known_terms;
   // If set, this and the first children below it give one list of buckets with keys of so
   // many parts. Each part has its own direction in `order`, and `after` is the last key not wanted.
   uint32_t key_parts = 0;

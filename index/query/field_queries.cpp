@@ -15,11 +15,12 @@ struct Equals {
   __int128 high;
 };
 
-absl::StatusOr<Equals> ReadValue(const Field& field, std::string_view text, absl::TimeZone zone,
-                                 const DateFormat& format) {
+absl::StatusOr<Equals> ReadValue(const Field& field, std::string_view text,
+                                 const DateRules& dates) {
   if (field.type == FieldType::kDate) {
-    ASSIGN_OR_RETURN(const int64_t low, format.Evaluate(text, zone, false));
-    ASSIGN_OR_RETURN(const int64_t high, format.Evaluate(text, zone, true));
+    const DateFormat& format = dates.format != nullptr ? *dates.format : field.date_format;
+    ASSIGN_OR_RETURN(const int64_t low, format.Evaluate(text, dates.zone, false, dates.now));
+    ASSIGN_OR_RETURN(const int64_t high, format.Evaluate(text, dates.zone, true, dates.now));
     return Equals{low, high};
   }
   if (field.type == FieldType::kBoolean || field.column.kind == ValueKind::kFloat) {
@@ -32,10 +33,10 @@ absl::StatusOr<Equals> ReadValue(const Field& field, std::string_view text, absl
 }
 
 // A bound is not rounded to what the field can hold, as a value is.
-absl::StatusOr<Equals> ReadBound(const Field& field, std::string_view text, absl::TimeZone zone,
-                                 const DateFormat* format) {
+absl::StatusOr<Equals> ReadBound(const Field& field, std::string_view text,
+                                 const DateRules& dates) {
   if (field.type != FieldType::kHalfFloat && field.type != FieldType::kScaledFloat)
-    return ReadValue(field, text, zone, format != nullptr ? *format : field.date_format);
+    return ReadValue(field, text, dates);
   ASSIGN_OR_RETURN(
       const int64_t value,
       ParseScalar(field.type == FieldType::kHalfFloat ? FieldType::kFloat : FieldType::kDouble,
@@ -84,8 +85,7 @@ absl::StatusOr<Query> QueryEquals(const Field& field, std::span<const std::strin
   std::vector<int64_t> numbers;
   std::vector<Query> alternatives;
   for (const std::string_view text : values) {
-    ASSIGN_OR_RETURN(const Equals value,
-                     ReadValue(field, text, absl::UTCTimeZone(), field.date_format));
+    ASSIGN_OR_RETURN(const Equals value, ReadValue(field, text, {}));
     // A time in whole seconds stands for that second, and a day for that day.
     if (value.low < value.high)
       alternatives.push_back(NumberRange(field.column, value.low, value.high));
@@ -99,8 +99,7 @@ absl::StatusOr<Query> QueryEquals(const Field& field, std::span<const std::strin
 }
 
 absl::StatusOr<Query> QueryRange(const Field& field, std::optional<Bound> lower,
-                                 std::optional<Bound> upper, absl::TimeZone zone,
-                                 const DateFormat* format) {
+                                 std::optional<Bound> upper, const DateRules& dates) {
   if (HasTerms(field.column.kind)) {
     // Adding a zero byte gives the very next string.
     TermRangeQuery range{field.column, "", std::string(kAfterAllTerms)};
@@ -113,11 +112,11 @@ absl::StatusOr<Query> QueryRange(const Field& field, std::optional<Bound> lower,
   __int128 low = kLowest;
   __int128 high = kHighest;
   if (lower) {
-    ASSIGN_OR_RETURN(const Equals value, ReadBound(field, lower->value, zone, format));
+    ASSIGN_OR_RETURN(const Equals value, ReadBound(field, lower->value, dates));
     low = lower->inclusive ? value.low : value.high + 1;
   }
   if (upper) {
-    ASSIGN_OR_RETURN(const Equals value, ReadBound(field, upper->value, zone, format));
+    ASSIGN_OR_RETURN(const Equals value, ReadBound(field, upper->value, dates));
     high = upper->inclusive ? value.high : value.low - 1;
   }
   return NumberRange(field.column, low, high);

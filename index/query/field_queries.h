@@ -20,18 +20,22 @@ inline constexpr size_t kMaxTermsInQuery = 65'536;
 [[nodiscard]] absl::StatusOr<Query> QueryEquals(const Field& field,
                                                 std::span<const std::string_view> values);
 
+struct DateRules {
+  absl::TimeZone zone = absl::UTCTimeZone();  // For dates without an offset.
+  const DateFormat* format = nullptr;         // In place of the field's own.
+  std::optional<int64_t> now;                 // In place of the clock.
+};
+
 struct Bound {
   std::string_view value;
   bool inclusive = true;
 };
 
 // As on Elasticsearch, a date without a time is taken whole: "at most" that day includes all of
-// it, and "after" that day starts the next. `zone` is for dates without an offset, and
-// `format` replaces the field's own. A date may be date math.
+// it, and "after" that day starts the next. A date may be date math.
 [[nodiscard]] absl::StatusOr<Query> QueryRange(const Field& field, std::optional<Bound> lower,
                                                std::optional<Bound> upper,
-                                               absl::TimeZone zone = absl::UTCTimeZone(),
-                                               const DateFormat* format = nullptr);
+                                               const DateRules& dates = {});
 
 [[nodiscard]] absl::StatusOr<Query> QueryPrefix(const Field& field, std::string_view prefix);
 [[nodiscard]] absl::StatusOr<Query> QueryPattern(const Field& field, TermPattern::Kind kind,

@@ -10,6 +10,9 @@ int64_t SortKey::MissingNumber() const {
     constexpr double kInfinity = std::numeric_limits<double>::infinity();
     return SortableBits(is_low ? -kInfinity : kInfinity);
   }
+  const bool is_narrow =
+      type == FieldType::kByte || type == FieldType::kShort || type == FieldType::kInteger;
+  if (is_narrow && mode != Mode::kSum) return is_low ? INT32_MIN : INT32_MAX;
   return is_low ? kLowest : kHighest;
 }
 

@@ -22,6 +22,8 @@ struct SearchRequest {
   // Hits start after these values of the first keys. The total does not.
   SortValues after;
   uint32_t limit = 0;
+  // If not, a search in the order of places reads only the rows up to its last hit.
+  bool needs_total = true;
   std::optional<Scoring> scoring;
   std::optional<ColumnRef> collapse;  // Only the first hit with each value.
   // Asks for every match, in no particular order and a few at a time, in place of all of the above.

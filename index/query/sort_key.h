@@ -8,7 +8,9 @@
 
 namespace ordex {
 
-// What a sort can take besides columns: a row's score, and an item's place in its order.
+// What a sort can take besides columns: a row's score, an item's number in its order, and a row's
+// place among all those of a pinned view.
+inline constexpr ColumnRef kPlaceColumn{12, ValueKind::kInteger};
 inline constexpr ColumnRef kScoreColumn{14, ValueKind::kFloat};
 inline constexpr ColumnRef kItemColumn{13, ValueKind::kInteger};
 
@@ -27,7 +29,8 @@ struct SortKey {
   [[nodiscard]] int64_t MissingNumber() const;
   // Whether a column's codes alone give the order.
   [[nodiscard]] bool is_plain() const {
-    return column != kScoreColumn && mode == Mode::kOneValue && missing.index() == 0;
+    return column != kScoreColumn && column != kPlaceColumn && mode == Mode::kOneValue &&
+           missing.index() == 0;
   }
 };
 

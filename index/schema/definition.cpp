@@ -15,7 +15,8 @@ using Settings = std::map<std::string, const Json*, std::less<>>;
 
 // The cluster map places shards and copies, writes are searchable at once, and the limits are
 // fixed. Many Elasticsearch definitions have these, and they are kept to be shown.
-constexpr std::array<std::string_view, 12> kSettingsWithoutEffect = {"number_of_shards",
+constexpr std::array<std::string_view, 13> kSettingsWithoutEffect = {"number_of_shards",
+                                                                     "gc_deletes",
                                                                      "number_of_replicas",
                                                                      "refresh_interval",
                                                                      "auto_expand_replicas",
@@ -171,9 +172,9 @@ void ChooseRoles(std::string_view name, Mapping& mapping) {
 absl::StatusOr<std::vector<FieldSpec>> ReadMappings(const Json& mappings, Mapping& mapping) {
   std::vector<FieldSpec> fields;
   if (mappings.is_null()) return fields;
-  RETURN_IF_ERROR(
-      Reclassify(ExpectMembers(mappings, "mappings", {"properties", "dynamic", "_meta"}),
-                 Fault::kBadDocument));
+  RETURN_IF_ERROR(Reclassify(
+      ExpectMembers(mappings, "mappings", {"properties", "dynamic", "_meta", "_routing"}),
+      Fault::kBadDocument));
   RETURN_IF_ERROR(
       Reclassify(ReadProperties(mappings["properties"], "", false, fields), Fault::kBadDocument));
   JsonDocument json;
@@ -206,7 +207,7 @@ absl::Status ReadSettings(const Json& json, Mapping& mapping) {
 
 absl::StatusOr<Mapping> ParseIndexDefinition(std::string_view name, const Json& body) {
   if (!body.is_null())
-    RETURN_IF_ERROR(ExpectMembers(body, "create index", {"settings", "mappings"}));
+    RETURN_IF_ERROR(ExpectMembers(body, "create index", {"settings", "mappings", "aliases"}));
   Mapping mapping{.personal_fields = {"receiver.name", "receiver.phone", "receiver.address"}};
   ASSIGN_OR_RETURN(std::vector<FieldSpec> fields, ReadMappings(body["mappings"], mapping));
   if (fields.empty() && name == kOrdersIndex) fields = StandardFields();
@@ -233,6 +234,33 @@ absl::StatusOr<Mapping> ParseRedefinition(const Mapping& old, const Json& body) 
         "a reindex cannot change the merchant field or the time field, which place the orders");
   }
   return mapping;
+}
+
+absl::Status AmendMappings(const Json& mappings, Mapping& mapping) {
+  ASSIGN_OR_RETURN(const std::vector<FieldSpec> fields, ReadMappings(mappings, mapping));
+  ++mapping.version;
+  return AddFields(fields, mapping);
+}
+
+absl::Status AmendSettings(const Json& json, Mapping& mapping) {
+  Settings settings;
+  Flatten(json, "", settings);
+  if (settings.empty()) return BadArgument("there are no settings to change");
+  for (const auto& [name, value] : settings) {
+    if (!HasNoEffect(name))
+      return BadArgument(
+          "the setting {} cannot be changed in place; `ordex admin reindex` changes analyzers and "
+          "personal fields",
+          Quoted("index." + name));
+  }
+  ++mapping.version;
+  return ReadSettings(json, mapping);
+}
+
+std::string FlattenSettings(const Json& json) {
+  Settings settings;
+  Flatten(json, "", settings);
+  return settings.empty() ? "{}" : ObjectOf(settings);
 }
 
 Mapping StandardOrderMapping() { return *ParseIndexDefinition(kOrdersIndex, Json()); }

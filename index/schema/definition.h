@@ -18,6 +18,13 @@ inline constexpr std::string_view kOrdersIndex = "orders";
 // whatever it does not mention taken from `old`. Refuses to change the fields that place an order.
 [[nodiscard]] absl::StatusOr<Mapping> ParseRedefinition(const Mapping& old, const Json& body);
 
+// These change an index in place, and so refuse whatever would make it read its orders otherwise.
+[[nodiscard]] absl::Status AmendMappings(const Json& mappings, Mapping& mapping);
+[[nodiscard]] absl::Status AmendSettings(const Json& json, Mapping& mapping);
+
+// As a Mapping keeps them.
+[[nodiscard]] std::string FlattenSettings(const Json& json);
+
 [[nodiscard]] Mapping StandardOrderMapping();
 
 }  // namespace ordex

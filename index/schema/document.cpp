@@ -2,21 +2,12 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include "base/utf8.h"
 #include "index/analysis/fold.h"
 #include "index/schema/dynamic_fields.h"
 #include "index/schema/scalar.h"
 
 namespace ordex {
 namespace {
-
-// Elasticsearch measures ignore_above in UTF-16 units.
-bool IsLongerThan(std::string_view text, size_t max_units) {
-  if (text.size() <= max_units) return false;
-  size_t units = 0;
-  for (size_t at = 0; at < text.size();) units += NextCodePoint(text, at) > 0xFFFF ? 2 : 1;
-  return units > max_units;
-}
 
 bool IsImplausibleDate(std::string_view text) {
   constexpr int64_t kMarch1973 = 100'000'000'000;
@@ -54,7 +45,7 @@ class DocumentParser {
     if (const auto step = object.members.find(name.substr(0, dot)); step != object.members.end()) {
       const Field& next = *step->second;
       if (next.type == FieldType::kOpaque) return;
-      if (next.is_nested) BeginItem(next);
+      if (next.is_nested) BeginItem(next, nullptr);
       if (next.type == FieldType::kObject) return ReadMember(next, name.substr(dot + 1), value);
       return Refuse(next, BadArgument("it is not an object, so it cannot hold {}", Quoted(name)));
     }
@@ -82,7 +73,7 @@ class DocumentParser {
                  ? BadArgument("it is mapped as {}, but this is an object", NameOf(field.type))
                  : BadArgument("it is an object, but this is {}", Quoted(value.text)));
     } else if (value.is_object()) {
-      if (field.is_nested) BeginItem(field);
+      if (field.is_nested) BeginItem(field, &value);
       ReadMembers(field, value);
     } else {
       ReadScalar(field, value.text);
@@ -99,7 +90,8 @@ class DocumentParser {
     return field.nested_in == nullptr ? 0 : item_counts_[field.nested_in] - 1;
   }
 
-  void BeginItem(const Field& nested) {
+  void BeginItem(const Field& nested, const Json* item) {
+    document_.items.emplace_back(&nested, item);
     document_.entries.push_back({.column = nested.column, .number = ItemOf(nested)});
     ++item_counts_[&nested];
   }
@@ -134,7 +126,7 @@ class DocumentParser {
   void ReadKeyword(const Field& field, std::string_view text) {
     if (field.role == Field::Role::kMerchant) return SetOnce(field, document_.merchant, text);
     if (field.role == Field::Role::kId) return SetOnce(field, document_.id, text);
-    if (field.ignore_above != 0 && IsLongerThan(text, field.ignore_above)) return;
+    if (field.Ignores(text)) return;
     if (field.analyzer.tokenizer) text = document_.tokens.Copy(field.analyzer.Normalize(text));
     if (text.size() <= kMaxKeywordBytes) return AddTerm(field, text);
     Refuse(field, BadArgument("it has {} bytes; the most for a keyword is {}", text.size(),
@@ -191,6 +183,7 @@ class DocumentParser {
 absl::Status ParseDocument(const Schema& schema, const Json& source, DocumentRules rules,
                            Document& document) {
   document.entries.clear();
+  document.items.clear();
   document.proposed_fields.clear();
   document.merchant = document.id = std::nullopt;
   document.time = std::nullopt;

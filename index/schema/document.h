@@ -23,6 +23,8 @@ struct Document {
   };
 
   std::vector<Entry> entries;  // In the order written.
+  // Of the nested fields, in the same order. Null for one that a dotted name implies.
+  std::vector<std::pair<const Field*, const Json*>> items;
   // The fields that place an order, where the source has them.
   std::optional<std::string_view> merchant;
   std::optional<std::string_view> id;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/json_read.h"
+#include "base/utf8.h"
 #include "index/schema/scalar.h"
 
 namespace ordex {
@@ -52,11 +53,16 @@ absl::Status ReadDynamic(const Json& json, Field& field) {
 
 }  // namespace
 
+bool Field::Ignores(std::string_view keyword) const {
+  return ignore_above != 0 && keyword.size() > ignore_above &&
+         CountUtf16Units(keyword) > ignore_above;
+}
+
 absl::Status ApplyOptions(const Json& options, const Json& settings, Field& field) {
   field.type_name = options["type"].is_null() ? NameOf(field.type) : options["type"].text;
   if (field.type == FieldType::kOpaque) return absl::OkStatus();
   const std::string known = fmt::format(" {}{} {} ", kWithoutEffect, OptionsOf(field.type),
-                                        field.path.empty() ? "_meta" : "enabled");
+                                        field.path.empty() ? "_meta _routing" : "enabled");
   for (const Json& option : options) {
     if (option.key.find(' ') != std::string_view::npos ||
         known.find(fmt::format(" {} ", option.key)) == std::string::npos)

@@ -39,6 +39,7 @@ struct Field {
   double scaling_factor = 1;
   std::optional<std::string> null_value;
 
+  [[nodiscard]] bool Ignores(std::string_view keyword) const;
   [[nodiscard]] std::vector<const Field*> MemberList() const {
     std::vector<const Field*> list;
     for (const auto& [name, member] : members) list.push_back(member);

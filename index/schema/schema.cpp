@@ -20,6 +20,8 @@ absl::StatusOr<std::shared_ptr<const Schema>> Schema::Compile(Mapping mapping) {
   JsonDocument json;
   ASSIGN_OR_RETURN(const Json* options, json.ParseObject(OrEmptyObject(source.options)));
   RETURN_IF_ERROR(ApplyOptions(*options, schema->settings(), schema->fields_.emplace_back()));
+  schema->requires_routing_ =
+      !schema->is_order_index() && (*options)["_routing"]["required"].text == "true";
   uint32_t column = kFirstFieldColumn;
   for (const FieldSpec& spec : source.fields) {
     RETURN_IF_ERROR(AboutField(spec.path, schema->AddField(spec, column)));

@@ -16,6 +16,8 @@ class Schema {
 
   [[nodiscard]] const Mapping& mapping() const { return mapping_; }
   [[nodiscard]] bool is_order_index() const { return !mapping_.merchant_field.empty(); }
+  // Of every write to a plain index.
+  [[nodiscard]] bool requires_routing() const { return requires_routing_; }
   // What orders are sorted by within a merchant; kAbsentColumn in a plain index.
   [[nodiscard]] ColumnRef time_column() const { return time_column_; }
 
@@ -36,6 +38,7 @@ class Schema {
   Mapping mapping_;
   JsonDocument settings_json_;
   const Json* settings_ = nullptr;
+  bool requires_routing_ = false;
   ColumnRef time_column_ = kAbsentColumn;
   std::deque<Field> fields_;
   absl::flat_hash_map<std::string_view, Field*> by_path_;

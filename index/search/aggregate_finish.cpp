@@ -21,6 +21,13 @@ absl::Status AddEmptyBuckets(const Aggregation& aggregation, Aggregate& result) 
       result.BucketFor(key, aggregation);
     return absl::OkStatus();
   }
+  if (aggregation.kind == Kind::kTerms) {
+    const size_t enough = result.buckets.size() + aggregation.size;
+    for (auto term = aggregation.known_terms.begin();
+         term != aggregation.known_terms.end() && result.buckets.size() < enough; ++term)
+      result.BucketFor(*term, aggregation);
+    return absl::OkStatus();
+  }
   int64_t first = aggregation.span_from.value_or(kHighest);
   int64_t last = aggregation.span_to.value_or(kLowest);
   for (const Bucket& bucket : result.buckets) {

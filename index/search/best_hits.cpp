@@ -11,8 +11,7 @@ int64_t Combine(const SortKey& key, const Column& column, Span entries) {
   const bool is_float = key.column.kind == ValueKind::kFloat;
   std::vector<long double> values;
   for (uint32_t entry = entries.begin; entry < entries.end; ++entry)
-    values.push_back(is_float ? FromSortableBits(column.ValueAt(entry))
-                              : static_cast<long double>(column.ValueAt(entry)));
+    values.push_back(NumberOf(key.column.kind, column.ValueAt(entry)));
   std::ranges::sort(values);
   long double result = std::reduce(values.begin(), values.end());
   if (key.mode == SortKey::Mode::kAverage) result /= values.size();
@@ -28,8 +27,8 @@ int64_t Combine(const SortKey& key, const Column& column, Span entries) {
 
 }  // namespace
 
-RowSorter::RowSorter(const std::vector<SortKey>& keys, const Level& level)
-    : keys_(keys), level_(level) {
+RowSorter::RowSorter(const std::vector<SortKey>& keys, const Level& level, int64_t first_place)
+    : keys_(keys), level_(level), first_place_(first_place) {
   for (const SortKey& key : keys)
     columns_.push_back(key.column.id < kFirstFieldColumn ? level.segment().Find(key.column)
                                                          : level.Find(key.column));
@@ -39,6 +38,7 @@ Value RowSorter::ValueOf(size_t key, uint32_t row, float score) const {
   const SortKey& sort = keys_[key];
   if (sort.column == kScoreColumn) return SortableBits(score);
   const uint32_t order = level_.OrderOf(row);
+  if (sort.column == kPlaceColumn) return first_place_ + order;
   if (sort.column == kItemColumn) return int64_t{row - level_.RowsOf({order, order + 1}).begin};
   const Column* column = columns_[key];
   const Span entries = column != nullptr
@@ -61,12 +61,14 @@ SortValues RowSorter::ValuesOf(uint32_t row, float score) const {
   return values;
 }
 
-void BestHits::Collect(const Level& level, const RowSet& rows, std::span<const float> scores) {
-  const RowSorter sorter(request_.sort, level);
+void BestHits::Collect(const Level& level, int64_t first_place, const RowSet& rows,
+                       std::span<const float> scores) {
+  const RowSorter sorter(request_.sort, level, first_place);
   const Column* groups = request_.collapse ? level.Find(*request_.collapse) : nullptr;
   rows.ForEach([&](uint32_t row) {
     const float score = scores.empty() ? 0 : scores[row - rows.window().begin];
-    if (hits_.size() == request_.limit && sorter.IsSurelyAfter(row, score, hits_.rbegin()->values))
+    if ((is_full() && sorter.CompareFirst(row, score, hits_.rbegin()->values) > 0) ||
+        (!request_.after.empty() && sorter.CompareFirst(row, score, request_.after) < 0))
       return;
     Hit hit{sorter.ValuesOf(row, score), {&level.segment(), row}};
     if (!request_.after.empty() &&

@@ -14,18 +14,19 @@ namespace ordex {
 class RowSorter {
  public:
   // Both must outlive this.
-  RowSorter(const std::vector<SortKey>& keys, const Level& level);
+  RowSorter(const std::vector<SortKey>& keys, const Level& level, int64_t first_place = 0);
 
   [[nodiscard]] Value ValueOf(size_t key, uint32_t row, float score) const;
   [[nodiscard]] SortValues ValuesOf(uint32_t row, float score) const;
-  // Whether its first key alone puts the row after `values`.
-  [[nodiscard]] bool IsSurelyAfter(uint32_t row, float score, const SortValues& values) const {
-    return CompareSortValues(keys_, {ValueOf(0, row, score)}, values) > 0;
+  // Compares by the first key alone. Negative if the row comes before `values`.
+  [[nodiscard]] int CompareFirst(uint32_t row, float score, const SortValues& values) const {
+    return CompareSortValues(keys_, {ValueOf(0, row, score)}, values);
   }
 
  private:
   const std::vector<SortKey>& keys_;
   const Level& level_;
+  int64_t first_place_;
   std::vector<const Column*> columns_;
 };
 
@@ -38,7 +39,9 @@ class BestHits {
       : request_(request), hits_(Precedes{&request.sort}) {}
 
   // `scores` covers the window of `rows`, or is empty.
-  void Collect(const Level& level, const RowSet& rows, std::span<const float> scores);
+  void Collect(const Level& level, int64_t first_place, const RowSet& rows,
+               std::span<const float> scores);
+  [[nodiscard]] bool is_full() const { return hits_.size() == request_.limit; }
   [[nodiscard]] std::vector<Hit> Finish() const { return {hits_.begin(), hits_.end()}; }
 
  private:

@@ -73,7 +73,7 @@ void Aggregator::CollectHits(const Aggregation& aggregation, const Rows& rows, A
         scores_.empty() ? 0 : scores_[rows.level.OrderOf(row) - window_.window().begin];
     result.max = std::max(result.max, SortableBits(score));
     if (result.hits.size() < aggregation.size ||
-        (aggregation.size > 0 && !sorter.IsSurelyAfter(row, score, result.hits.back())))
+        (aggregation.size > 0 && sorter.CompareFirst(row, score, result.hits.back()) <= 0))
       result.OfferHit(sorter.ValuesOf(row, score), aggregation);
   });
   group_count_ += result.hits.size() - before;

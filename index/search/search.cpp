@@ -6,14 +6,18 @@
 
 namespace ordex {
 
-Search::Search(const Snapshot& snapshot, const SearchRequest& request)
+Search::Search(const Snapshot& snapshot, const SearchRequest& request, int64_t first_place)
     : snapshot_(snapshot),
       request_(request),
       clauses_(Conjuncts(request.query)),
+      next_place_(first_place),
       top_hits_(request) {
   result_.aggregates.resize(request.aggregations.size());
   if (request.collapse || !std::ranges::all_of(request.sort, &SortKey::is_plain))
     best_hits_.emplace(request);
+  is_by_place_ = !request.collapse && !request.sort.empty() &&
+                 request.sort[0].column == kPlaceColumn && !request.sort[0].descending;
+  is_walk_ = is_by_place_ && !request.needs_total && request.aggregations.empty();
   if (!request.merchants || snapshot.segments.empty()) return;
   const ColumnRef time = snapshot.segments[0].segment->time_ref();
   std::erase_if(clauses_, [&](const Query* clause) {
@@ -33,7 +37,14 @@ Search::Search(const Snapshot& snapshot, const SearchRequest& request)
 void Search::BeginSegment(const LiveSegment& live) {
   const Segment& segment = *live.segment;
   uint32_t visited = 0;
+  first_place_ = std::exchange(next_place_, next_place_ + segment.order_count());
+  const int64_t first_wanted =
+      is_walk_ && !request_.after.empty()
+          ? std::clamp(std::get<int64_t>(request_.after[0]), first_place_, next_place_) -
+                first_place_
+          : 0;
   const auto add = [&](Span run) {
+    run.begin = std::clamp(static_cast<uint32_t>(first_wanted), run.begin, run.end);
     if (run.empty()) return;
     runs_.push_back(run);
     visited += run.size();
@@ -46,6 +57,7 @@ void Search::BeginSegment(const LiveSegment& live) {
   }
   matcher_ = visited > 0 ? BindQueries(clauses_, segment.level(), visited) : nullptr;
   if (matcher_ == nullptr) return runs_.clear();
+  if (is_by_place_) std::ranges::reverse(runs_);
   if (request_.post_filter)
     post_filter_ = BindQueries(Conjuncts(*request_.post_filter), segment.level(), visited);
   if (request_.scoring) scorer_.emplace(*request_.scoring, segment.level(), visited);
@@ -89,8 +101,8 @@ absl::Status Search::Step() {
     rows.ForEach([&](uint32_t row) {
       result_.max_score = std::max(result_.max_score, scores_[row - rows.window().begin]);
     });
-  if (request_.limit > 0)
-    best_hits_ ? best_hits_->Collect(segment_->segment->level(), rows, scores_)
+  if (request_.limit > 0 && !(is_by_place_ && best_hits_->is_full()))
+    best_hits_ ? best_hits_->Collect(segment_->segment->level(), first_place_, rows, scores_)
                : top_hits_.Collect(rows, in_time_order);
   return absl::OkStatus();
 }

@@ -26,11 +26,12 @@ struct SearchResult {
 // the aggregations and the hits.
 class Search {
  public:
-  // Both must outlive this.
-  Search(const Snapshot& snapshot, const SearchRequest& request);
+  // Both must outlive this. Its rows have places from `first_place` on, in the order of the visit.
+  Search(const Snapshot& snapshot, const SearchRequest& request, int64_t first_place = 0);
 
   [[nodiscard]] bool done() const {
-    return runs_.empty() && next_segment_ == snapshot_.segments.size();
+    return (runs_.empty() && next_segment_ == snapshot_.segments.size()) ||
+           (is_walk_ && best_hits_->is_full());
   }
   // Requires: not done().
   [[nodiscard]] absl::Status Step();
@@ -47,6 +48,12 @@ class Search {
   std::vector<const Query*> clauses_;  // What the runs do not already guarantee.
   int64_t earliest_ = kLowest;
   int64_t latest_ = kHighest;
+
+  bool is_by_place_ = false;
+  bool is_walk_ =
+      false;  // By place, with nothing to count: it starts at `after` and ends when full.
+  int64_t next_place_;
+  int64_t first_place_ = 0;  // Of the current segment.
 
   size_t next_segment_ = 0;
   const LiveSegment* segment_ = nullptr;

@@ -150,6 +150,17 @@ absl::StatusOr<bool> Index::MergeFiles(size_t width, const Pacer& pace) {
       SourceCodec::Effort::kQuick, pace);
 }
 
+absl::Status Index::MergeFully() {
+  for (bool merged = true; merged;) {
+    const std::lock_guard lock(merge_mutex_);
+    const std::vector<LiveSegment> inputs =
+        PickInputs(Select(*snapshot(), std::not_fn(std::mem_fn(&LiveSegment::in_tail))), 1);
+    if (inputs.size() < 2) break;
+    ASSIGN_OR_RETURN(merged, Merge(inputs, SourceCodec::Effort::kQuick, nullptr));
+  }
+  return DropDeadRows(nullptr);
+}
+
 absl::StatusOr<bool> Index::PackDensely(const Pacer& pace) {
   const std::lock_guard lock(merge_mutex_);
   uint64_t rows = 0;

@@ -48,6 +48,9 @@ class Index {
   // Merges files into one whose sources are packed densely, if enough of them are not yet.
   [[nodiscard]] absl::StatusOr<bool> PackDensely(const Pacer& pace);
 
+  // Merges the files into as few as the limits on a merge allow, with no dead rows.
+  [[nodiscard]] absl::Status MergeFully();
+
   // Rewrites every file that has a dead row.
   [[nodiscard]] absl::Status DropDeadRows(const Pacer& pace);
 

@@ -37,13 +37,10 @@ Future<absl::StatusOr<int64_t>> EraseIn(const Call& call, const std::string& nam
   search.request.query = AnyOf(std::move(matches));
   CO_ASSIGN_OR_RETURN(OrderScan scan, co_await ScanOrders(call.services, index, search));
   int64_t count = 0;
-  while (!scan.empty()) {
-    auto read = scan.begin()->second.reader->Read({0, kOrdersAtATime}, false);
-    CO_ASSIGN_OR_RETURN(const std::vector<StoredOrder> orders, co_await read);
-    if (orders.empty()) {
-      scan.erase(scan.begin());
-      continue;
-    }
+  while (true) {
+    CO_ASSIGN_OR_RETURN(const std::vector<StoredOrder> orders,
+                        co_await ReadSome(scan, kOrdersAtATime, false));
+    if (orders.empty()) break;
     OrderWrites writes{.index = name};
     for (const StoredOrder& order : orders)
       writes.ops.push_back({.kind = WriteOp::Kind::kErase,

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <list>
 
 #include "base/json_writer.h"
 #include "cluster/migration_edits.h"
@@ -8,45 +7,10 @@
 #include "proxy/admin/admin_routes.h"
 #include "proxy/admin/advice.h"
 #include "proxy/admin/migration_json.h"
+#include "proxy/shard_survey.h"
 
 namespace ordex {
 namespace {
-
-enum class Health : uint8_t { kGreen, kYellow, kRed };
-constexpr std::array<std::string_view, 3> kHealthNames = {"green", "yellow", "red"};
-
-// Answers by shard and node. Shard 0 is the node itself, and no node is the shard's primary.
-using Survey = std::map<std::pair<ShardId, std::string>, absl::StatusOr<ShardFacts>>;
-
-Future<Survey> AskEveryone(const Call& call, bool with_digests) {
-  struct Question {
-    ShardId shard;
-    DescribeRequest request;
-    std::optional<Future<absl::StatusOr<ShardFacts>>> answer;
-  };
-  std::list<Question> questions;
-  const auto ask = [&](ShardId shard, const std::string& node) {
-    Question& question =
-        questions.emplace_back(Question{shard, {.node = node, .with_digest = !node.empty()}});
-    question.answer = call.services.shards.Describe({shard, 0, call.map.epoch}, question.request);
-  };
-  for (const auto& [name, node] : call.map.nodes) ask(0, name);
-  for (const auto& [name, cluster] : call.map.clusters) {
-    for (const ShardId shard : cluster.shards) {
-      ask(shard, "");
-      for (const Copy& copy : call.map.CopiesOf(shard).in_sync) {
-        if (with_digests) ask(shard, copy.node);
-      }
-    }
-  }
-  Survey survey;
-  for (Question& question : questions) {
-    auto pending = *std::move(question.answer);
-    absl::StatusOr<ShardFacts> answer = co_await pending;
-    survey[{question.shard, question.request.node}] = std::move(answer);
-  }
-  co_return survey;
-}
 
 class StatusReport {
  public:
@@ -54,10 +18,9 @@ class StatusReport {
 
   std::string Write() {
     if (const absl::Status store = call_.services.maps.health(); !store.ok()) {
-      health_ = Health::kYellow;
       out_.Key("problem").String(MessageOf(store));
     }
-    if (call_.map.hot_slots.empty()) health_ = Health::kRed;
+
     is_settled_ = !WouldPlaceAgain();
     out_.Key("clusters").BeginArray();
     for (const auto& [name, cluster] : call_.map.clusters) WriteCluster(name, cluster);
@@ -70,8 +33,7 @@ class StatusReport {
     if (const Migration* active = ActiveMigration(call_.map))
       WriteMigration(call_.map, *active, out_.Key("migration"));
     return fmt::format(R"({{"health":"{}","settled":{},"map_version":{},{}}})",
-                       kHealthNames[static_cast<size_t>(health_)], is_settled_, call_.map.version,
-                       members_);
+                       NameOf(HealthOf(call_, survey_)), is_settled_, call_.map.version, members_);
   }
 
  private:
@@ -101,21 +63,13 @@ class StatusReport {
         .String(NameOf(cluster.tier))
         .Key("shards")
         .BeginArray();
-    for (const ShardId shard : cluster.shards)
-      orders += WriteShard(shard, CopiesWanted(call_.map, name));
+    for (const ShardId shard : cluster.shards) orders += WriteShard(shard);
     out_.EndArray().Key("orders").Integer(orders).EndObject();
   }
 
-  int64_t WriteShard(ShardId shard, size_t copies_wanted) {
+  int64_t WriteShard(ShardId shard) {
     const ShardCopies& copies = call_.map.CopiesOf(shard);
     const absl::StatusOr<ShardFacts>& facts = survey_.at({shard, ""});
-    const auto is_up = [this](const Copy& copy) { return survey_.at({0, copy.node}).ok(); };
-    Health health = facts.ok() ? Health::kGreen : Health::kRed;
-    if (facts.ok() && call_.services.is_cluster &&
-        std::cmp_less(std::ranges::count_if(copies.in_sync, is_up), copies_wanted)) {
-      health = Health::kYellow;
-    }
-    health_ = std::max(health_, health);
     is_settled_ &= facts.ok() && copies.HasAllWanted() &&
                    copies.in_sync.size() == copies.wanted.size() &&
                    (copies.wanted.empty() || copies.wanted[0] == copies.primary);
@@ -123,7 +77,7 @@ class StatusReport {
     if (facts.ok()) answered_[shard] = *facts;
     const auto orders = static_cast<int64_t>(facts.ok() ? facts->orders : 0);
     out_.BeginObject().Key("id").Integer(shard).Key("health").String(
-        kHealthNames[static_cast<size_t>(health)]);
+        NameOf(CountCopies(call_, survey_, shard).health()));
     out_.Key("orders")
         .Raw(facts.ok() ? std::to_string(orders) : "null")
         .Key("primary")
@@ -186,16 +140,13 @@ class StatusReport {
   std::map<ShardId, ShardFacts> answered_;
   std::string members_;
   JsonWriter out_{members_};
-  Health health_ = Health::kGreen;
+
   bool is_settled_ = true;  // No copy or primary is on its way somewhere.
 };
 
 Reply ShowStatus(const Call& call) {
-  if (call.map.version == 0) co_return NoMapYet();
-  const Survey survey = co_await AskEveryone(call, call.Parameter("digests") == "true");
-  for (const auto& [who, answer] : survey) {
-    if (!answer.ok() && FaultOf(answer.status()) == Fault::kStaleMap) co_return answer.status();
-  }
+  CO_ASSIGN_OR_RETURN(const Survey survey,
+                      co_await AskEveryone(call, 0, call.Parameter("digests") == "true"));
   co_return JsonResponse(StatusReport(call, survey).Write());
 }
 

@@ -4,8 +4,6 @@
 #include <array>
 
 #include "base/json_read.h"
-#include "proxy/elastic/write_actions.h"
-#include "proxy/route.h"
 
 namespace ordex {
 namespace {
@@ -14,9 +12,11 @@ constexpr std::array<std::string_view, 4> kActions = {"index", "update", "create
 
 class BulkParser {
  public:
-  BulkParser(std::string_view body, std::string_view default_index,
-             std::string_view default_routing)
-      : lines_(body), default_index_(default_index), default_routing_(default_routing) {}
+  explicit BulkParser(const Call& call)
+      : call_(call),
+        lines_(call.request.body),
+        default_index_(call.path.empty() ? "" : call.path[0]),
+        default_routing_(call.Parameter("routing")) {}
 
   absl::StatusOr<Bulk> Parse() {
     for (std::string_view line = lines_.Next(); !line.empty(); line = lines_.Next()) {
@@ -52,7 +52,10 @@ class BulkParser {
     }
     if (item.refusal.ok() && op.kind == WriteOp::Kind::kUpdate) {
       const absl::StatusOr<const Json*> body = update_json_.ParseObject(op.body);
-      item.refusal = body.ok() ? ReadUpdateBody(**body, op) : body.status();
+      absl::StatusOr<ReturnedSource> returned =
+          body.ok() ? ReadUpdate(call_, **body, options["_source"], op) : body.status();
+      item.refusal = returned.status();
+      item.returned = std::move(returned).value_or(nullptr);
     }
     if (item.refusal.ok()) {
       item.op = static_cast<uint32_t>(group.ops.size());
@@ -67,10 +70,13 @@ class BulkParser {
     if (json.key == "update") op.kind = WriteOp::Kind::kUpdate;
     if (json.key == "delete") op.kind = WriteOp::Kind::kDelete;
     op.id = json["_id"].text;
-    RETURN_IF_ERROR(ExpectMembers(json, json.key,
-                                  {"_id", "routing", "_index", "version", "version_type",
-                                   "if_seq_no", "if_primary_term", "retry_on_conflict"}));
-    for (const Json& member : json) RETURN_IF_ERROR(ReadText(member).status());
+    RETURN_IF_ERROR(
+        ExpectMembers(json, json.key,
+                      {"_id", "routing", "_index", "version", "version_type", "if_seq_no",
+                       "if_primary_term", "retry_on_conflict", "_source"}));
+    for (const Json& member : json) {
+      if (member.key != "_source") RETURN_IF_ERROR(ReadText(member).status());
+    }
     if (json["_id"].is_string() && op.id.empty())
       return BadArgument("if _id is given it must not be empty");
     op.merchant = json["routing"].is_null() ? default_routing_ : json["routing"].text;
@@ -86,6 +92,7 @@ class BulkParser {
     return groups_[std::string(index)] = static_cast<uint32_t>(bulk_.groups.size() - 1);
   }
 
+  const Call& call_;
   LineReader lines_;
   std::string_view default_index_;
   std::string_view default_routing_;
@@ -97,9 +104,6 @@ class BulkParser {
 
 }  // namespace
 
-absl::StatusOr<Bulk> ParseBulk(std::string_view body, std::string_view default_index,
-                               std::string_view default_routing) {
-  return BulkParser(body, default_index, default_routing).Parse();
-}
+absl::StatusOr<Bulk> ParseBulk(const Call& call) { return BulkParser(call).Parse(); }
 
 }  // namespace ordex

@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "proxy/elastic/write_actions.h"
 #include "proxy/order_writes.h"
 
 namespace ordex {
@@ -16,6 +17,7 @@ struct Bulk {
     uint32_t op = 0;     // Its position in that group, unless it was refused.
     absl::Status refusal;
     std::string id;  // Only if it was refused.
+    ReturnedSource returned;
   };
 
   std::vector<OrderWrites> groups;
@@ -24,7 +26,6 @@ struct Bulk {
 
 // An action that is wrong is refused alone. The whole request is refused only where a line cannot
 // be told to be an action, since then nobody knows which of the following lines are sources.
-[[nodiscard]] absl::StatusOr<Bulk> ParseBulk(std::string_view body, std::string_view default_index,
-                                             std::string_view default_routing);
+[[nodiscard]] absl::StatusOr<Bulk> ParseBulk(const Call& call);
 
 }  // namespace ordex

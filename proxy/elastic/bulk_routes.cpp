@@ -16,12 +16,14 @@ const absl::Status& StatusOf(const Bulk::Item& item, const GroupResults& results
   return results.ok() ? (*results)[item.op].status : results.status();
 }
 
-void WriteItem(const Bulk::Item& item, const OrderWrites& group, const GroupResults& results,
-               JsonWriter& out) {
+void WriteItem(const Call& call, const Bulk::Item& item, const OrderWrites& group,
+               const GroupResults& results, JsonWriter& out) {
   out.BeginObject().Key(item.action).BeginObject().Key("_index").String(group.index);
   out.Key("_id").String(item.refusal.ok() ? group.ops[item.op].id : item.id);
   if (const absl::Status& status = StatusOf(item, results); status.ok()) {
-    WriteOutcome((*results)[item.op], out);
+    WriteOutcome((*results)[item.op], AsksForRefresh(call), out);
+    if (item.returned != nullptr)
+      WriteReturnedSource(call, group.index, *item.returned, (*results)[item.op], out);
     out.Key("status").Integer(HttpStatusOf((*results)[item.op]));
   } else {
     out.Key("status").Integer(HttpStatusOf(status)).Key("error").BeginObject();
@@ -34,8 +36,7 @@ void WriteItem(const Bulk::Item& item, const OrderWrites& group, const GroupResu
 Reply WriteBulk(const Call& call) {
   constexpr size_t kBytesOfItem = 200;
   const auto start = std::chrono::steady_clock::now();
-  CO_ASSIGN_OR_RETURN(Bulk bulk, ParseBulk(call.request.body, call.path.empty() ? "" : call.path[0],
-                                           call.Parameter("routing")));
+  CO_ASSIGN_OR_RETURN(Bulk bulk, ParseBulk(call));
   std::vector<GroupResults> results(bulk.groups.size());
   for (size_t i = 0; i < results.size(); ++i) {
     if (!bulk.groups[i].ops.empty())
@@ -53,14 +54,16 @@ Reply WriteBulk(const Call& call) {
                                         std::chrono::milliseconds(1));
   out.Key("errors").Boolean(has_errors).Key("items").BeginArray();
   for (const Bulk::Item& item : bulk.items)
-    WriteItem(item, bulk.groups[item.group], results[item.group], out);
+    WriteItem(call, item, bulk.groups[item.group], results[item.group], out);
   out.EndArray().EndObject();
   co_return JsonResponse(std::move(body));
 }
 
+constexpr std::string_view kParameters =
+    "routing refresh _source _source_includes _source_excludes";
 constexpr std::array kRoutes = {
-    Route{"POST PUT", "/_bulk", Access::kWrite, WriteBulk, "routing refresh", kMaxBulkBytes},
-    Route{"POST PUT", "/{}/_bulk", Access::kWrite, WriteBulk, "routing refresh", kMaxBulkBytes},
+    Route{"POST PUT", "/_bulk", Access::kWrite, WriteBulk, kParameters, kMaxBulkBytes},
+    Route{"POST PUT", "/{}/_bulk", Access::kWrite, WriteBulk, kParameters, kMaxBulkBytes},
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 namespace ordex {
 namespace {
 
-absl::StatusOr<WriteOp> ReadWrite(const Call& call, JsonDocument& json) {
+absl::StatusOr<WriteOp> ReadWrite(const Call& call, JsonDocument& json, ReturnedSource& returned) {
   const std::string& endpoint = call.target.segments[1];
   WriteOp op{.merchant = std::string(call.Parameter("routing")), .body = call.request.body};
   if (call.path.size() > 1) op.id = call.path[1];
@@ -15,7 +15,7 @@ absl::StatusOr<WriteOp> ReadWrite(const Call& call, JsonDocument& json) {
   if (endpoint == "_update") {
     op.kind = WriteOp::Kind::kUpdate;
     ASSIGN_OR_RETURN(const Json* body, call.ParseBody(json));
-    RETURN_IF_ERROR(ReadUpdateBody(*body, op));
+    ASSIGN_OR_RETURN(returned, ReadUpdate(call, *body, {}, op));
   }
   const std::string_view type = call.Parameter("op_type");
   if (!type.empty() && type != "create" && type != "index")
@@ -30,14 +30,16 @@ absl::StatusOr<WriteOp> ReadWrite(const Call& call, JsonDocument& json) {
 Reply WriteDocument(const Call& call) {
   JsonDocument json;
   OrderWrites writes{.index = std::string(call.path[0])};
-  CO_ASSIGN_OR_RETURN(writes.ops.emplace_back(), ReadWrite(call, json));
+  ReturnedSource returned;
+  CO_ASSIGN_OR_RETURN(writes.ops.emplace_back(), ReadWrite(call, json, returned));
   CO_ASSIGN_OR_RETURN(const WriteResult result,
                       co_await WriteOneOrder(call.services, call.caller, writes));
   std::string body;
   JsonWriter out(body);
   WriteOutcome(
-      result,
+      result, AsksForRefresh(call),
       out.BeginObject().Key("_index").String(writes.index).Key("_id").String(writes.ops[0].id));
+  if (returned != nullptr) WriteReturnedSource(call, writes.index, *returned, result, out);
   out.EndObject();
   co_return JsonResponse(std::move(body), HttpStatusOf(result));
 }
@@ -53,7 +55,8 @@ constexpr std::array kRoutes = {
     Route{"DELETE", "/{}/_doc/{}", Access::kWrite, WriteDocument,
           "routing refresh version version_type if_seq_no if_primary_term"},
     Route{"POST", "/{}/_update/{}", Access::kWrite, WriteDocument,
-          "routing refresh retry_on_conflict if_seq_no if_primary_term"},
+          "routing refresh retry_on_conflict if_seq_no if_primary_term _source _source_includes "
+          "_source_excludes"},
 };
 
 }  // namespace

@@ -6,53 +6,40 @@
 #include "proxy/value_json.h"
 
 namespace ordex {
-namespace {
 
-// A name in the source may have dots of its own.
-void CollectAt(const Json& json, std::string_view path, std::vector<const Json*>& found) {
-  if (path.empty() && !json.is_array()) return found.push_back(&json);
-  for (const Json& inside : json) {
-    if (json.is_array()) {
-      CollectAt(inside, path, found);
-    } else if (path == inside.key ||
-               (path.starts_with(inside.key) && path[inside.key.size()] == '.')) {
-      CollectAt(inside, path.substr(std::min(inside.key.size() + 1, path.size())), found);
-    }
-  }
-}
-
-}  // namespace
-
-absl::StatusOr<FieldValues> FieldValues::Read(const IndexView& index, const Json& body) {
+absl::StatusOr<FieldValues> FieldValues::Read(const QueryScope& scope, const Json& body,
+                                              const std::string* doc_values) {
   FieldValues values;
+  for (const std::string_view name :
+       doc_values != nullptr ? Split(*doc_values, ',') : std::vector<std::string_view>())
+    RETURN_IF_ERROR(values.Add(scope, {.type = JsonType::kString, .text = name}, true));
   for (const std::string_view name : {"fields", "docvalue_fields"}) {
     const Json& list = body[name];
     if (!list.is_null() && (!list.is_array() || list.size > kMaxClauses))
       return BadArgument("[{}] must be a list of at most {} names", name, kMaxClauses);
-    for (const Json& entry : list) RETURN_IF_ERROR(values.Add(index, entry, name != "fields"));
+    for (const Json& entry : list) RETURN_IF_ERROR(values.Add(scope, entry, name != "fields"));
   }
   return values;
 }
 
-absl::Status FieldValues::Add(const IndexView& index, const Json& entry, bool is_doc_value) {
+absl::Status FieldValues::Add(const QueryScope& scope, const Json& entry, bool is_doc_value) {
   if (entry.is_object()) RETURN_IF_ERROR(ExpectMembers(entry, "fields", {"field", "format"}));
   ASSIGN_OR_RETURN(const std::string_view pattern,
                    ReadText(entry.is_object() ? entry["field"] : entry));
-  ASSIGN_OR_RETURN(const std::vector<const Field*> fields, index.FindFields(pattern));
-  for (const Field* field : fields) {
+  ASSIGN_OR_RETURN(const std::vector<SourceField> fields, SourceField::Find(scope, pattern));
+  for (const SourceField& found : fields) {
+    const Field* field = found.field;
     if (is_doc_value && field->path == pattern)
       RETURN_IF_ERROR(IndexView::CheckWholeValues(*field));
-    if (is_doc_value && (field->type == FieldType::kText || field->nested_in != nullptr)) continue;
+    if (is_doc_value && (field->type == FieldType::kText ||
+                         (field->nested_in != nullptr && field->nested_in != scope.nested)))
+      continue;
     if (std::ranges::count(wanted_, field, &Wanted::field) > 0) continue;
     ASSIGN_OR_RETURN(
-        DateStyle dates,
-        ReadDateStyle(entry,
-                      field->type == FieldType::kDate || field->path == pattern ? field : nullptr));
-    const FieldSpec* spec = index.schema().mapping().Find(field->path);
-    const std::string_view path = field->path;
-    wanted_.push_back(
-        {field, spec != nullptr && spec->is_multi_field ? path.substr(0, path.rfind('.')) : path,
-         std::move(dates), is_doc_value});
+        ValueStyle style,
+        ReadValueStyle(
+            entry, field->type == FieldType::kDate || field->path == pattern ? field : nullptr));
+    wanted_.push_back({found, std::move(style), is_doc_value});
   }
   return absl::OkStatus();
 }
@@ -62,20 +49,12 @@ std::vector<Value> FieldValues::ValuesOf(const Wanted& wanted, const StoredOrder
   const Field& field = *wanted.field;
   if (field.path == "_id") return {order.id};
   if (field.path == "_seq_no") return {order.stamp.seq};
-  std::vector<const Json*> found;
-  CollectAt(source, wanted.source_path, found);
   std::vector<Value> values;
-  for (const Json* json : found) {
-    if (!json->is_scalar() && !(json->is_null() && field.null_value)) continue;
-    const std::string_view text =
-        json->is_null() && field.null_value ? std::string_view(*field.null_value) : json->text;
+  for (const std::string_view text : wanted.ValuesIn(source)) {
     if (field.type == FieldType::kText) {
       values.emplace_back(std::string(text));
     } else if (HasTerms(field.column.kind)) {
-      const auto length =
-          std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
-      if (field.ignore_above == 0 || length <= field.ignore_above)
-        values.emplace_back(field.analyzer.Normalize(text));
+      if (!field.Ignores(text)) values.emplace_back(field.analyzer.Normalize(text));
     } else if (const absl::StatusOr<int64_t> number = ParseValue(field, text); number.ok()) {
       values.emplace_back(*number);
     }
@@ -86,19 +65,19 @@ std::vector<Value> FieldValues::ValuesOf(const Wanted& wanted, const StoredOrder
   return values;
 }
 
-void FieldValues::Write(const StoredOrder& order, JsonWriter& out) const {
-  JsonDocument json;
-  const absl::StatusOr<const Json*> source = json.ParseObject(order.source);
-  Require(source.ok(), "a stored source is a JSON object");
+void FieldValues::Write(const StoredOrder& order, const Json& source, JsonWriter& out) const {
   bool is_open = false;
   for (const Wanted& wanted : wanted_) {
-    const std::vector<Value> values = ValuesOf(wanted, order, **source);
+    const std::vector<Value> values = ValuesOf(wanted, order, source);
     if (values.empty()) continue;
     if (!std::exchange(is_open, true)) out.Key("fields").BeginObject();
     out.Key(wanted.field->path).BeginArray();
     for (const Value& value : values) {
       if (wanted.field->type == FieldType::kDate)
-        out.String(wanted.dates.Print(std::get<int64_t>(value)));
+        out.String(wanted.style.Print(std::get<int64_t>(value)));
+      else if (wanted.style.numbers)
+        out.String(wanted.style.numbers->Print(
+            NumberOf(wanted.field->column.kind, std::get<int64_t>(value))));
       else if (wanted.field->type == FieldType::kBoolean)
         out.Boolean(std::get<int64_t>(value) != 0);
       else

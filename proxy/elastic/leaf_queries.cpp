@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "base/json_read.h"
+#include "base/utf8.h"
 #include "index/query/field_queries.h"
-#include "proxy/elastic/date_style.h"
+#include "proxy/elastic/value_style.h"
 
 namespace ordex {
 namespace {
@@ -57,7 +58,7 @@ absl::StatusOr<int> EditsFor(std::string_view term, std::string_view edits) {
   if (!EqualsIgnoringCase(parts[0], "auto") || parts.size() > 2 || steps.size() != 2 || !one ||
       !two)
     return BadArgument("the fuzziness {} is not 0, 1, 2 or AUTO", Quoted(edits));
-  const auto length = std::ranges::count_if(term, [](char byte) { return (byte & 0xC0) != 0x80; });
+  const auto length = static_cast<int64_t>(CountCodePoints(term));
   return (length >= *one ? 1 : 0) + (length >= *two ? 1 : 0);
 }
 
@@ -106,7 +107,8 @@ ParsedQuery QueryFuzzy(const QueryScope& scope, const Field& field, std::string_
 }
 
 ParsedQuery ParseTermQuery(const QueryScope& scope, const Json& json) {
-  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(scope, json, {"value", "case_insensitive", "boost"}));
+  ASSIGN_OR_RETURN(const Leaf leaf,
+                   ReadLeaf(scope, json, {"value", "case_insensitive", "boost", "_name"}));
   ASSIGN_OR_RETURN(const bool any_case, ReadBoolean(leaf.options["case_insensitive"], false));
   if (leaf.field == nullptr) return ScoredQuery{MatchNone()};
   if (!any_case) return QueryTerm(scope, *leaf.field, leaf.text);
@@ -118,7 +120,7 @@ ParsedQuery ParseTermsQuery(const QueryScope& scope, const Json& json) {
   RETURN_IF_ERROR(ExpectObject(json, "terms"));
   const Json* list = nullptr;
   for (const Json& member : json) {
-    if (member.key == "boost" && member.is_scalar()) continue;
+    if ((member.key == "boost" || member.key == "_name") && member.is_scalar()) continue;
     if (list != nullptr)
       return Error(Fault::kBadSyntax, "[terms] takes one field, but also has {}",
                    Quoted(member.key));
@@ -129,7 +131,7 @@ ParsedQuery ParseTermsQuery(const QueryScope& scope, const Json& json) {
 }
 
 ParsedQuery ParseIdsQuery(const QueryScope& scope, const Json& json) {
-  RETURN_IF_ERROR(ExpectMembers(json, "ids", {"values", "boost"}));
+  RETURN_IF_ERROR(ExpectMembers(json, "ids", {"values", "boost", "_name"}));
   return EqualsAny(scope, "_id", json["values"]);
 }
 
@@ -137,19 +139,20 @@ ParsedQuery ParseRangeQuery(const QueryScope& scope, const Json& json) {
   ASSIGN_OR_RETURN(const Json* range, OnlyMember(json, "range"));
   RETURN_IF_ERROR(ExpectMembers(*range, "range",
                                 {"gte", "lt", "gt", "lte", "from", "to", "include_lower",
-                                 "include_upper", "time_zone", "format", "boost"}));
+                                 "include_upper", "time_zone", "format", "boost", "_name"}));
   ASSIGN_OR_RETURN(const std::optional<Bound> lower,
                    ReadBound(*range, "gt", "gte", "from", "include_lower"));
   ASSIGN_OR_RETURN(const std::optional<Bound> upper,
                    ReadBound(*range, "lt", "lte", "to", "include_upper"));
   ASSIGN_OR_RETURN(const Field* field, scope.FindField(range->key));
-  ASSIGN_OR_RETURN(const DateStyle dates, ReadDateStyle(*range, field));
+  ASSIGN_OR_RETURN(const ValueStyle dates, ReadValueStyle(*range, field));
   if (field == nullptr) return ScoredQuery{MatchNone()};
-  return AsLeaf(scope, *field, QueryRange(*field, lower, upper, dates.zone, &dates.format));
+  return AsLeaf(scope, *field,
+                QueryRange(*field, lower, upper, {dates.zone, &dates.format, scope.now}));
 }
 
 ParsedQuery ParseExistsQuery(const QueryScope& scope, const Json& json) {
-  RETURN_IF_ERROR(ExpectMembers(json, "exists", {"field", "boost"}));
+  RETURN_IF_ERROR(ExpectMembers(json, "exists", {"field", "boost", "_name"}));
   ASSIGN_OR_RETURN(const std::string_view path, ReadText(json["field"]));
   if (path.empty() || path.find('*') != std::string_view::npos)
     return Error(Fault::kBadSyntax, "[exists] needs the name of one field");
@@ -157,7 +160,8 @@ ParsedQuery ParseExistsQuery(const QueryScope& scope, const Json& json) {
 }
 
 ParsedQuery ParsePrefixQuery(const QueryScope& scope, const Json& json) {
-  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(scope, json, {"value", "case_insensitive", "boost"}));
+  ASSIGN_OR_RETURN(const Leaf leaf,
+                   ReadLeaf(scope, json, {"value", "case_insensitive", "boost", "_name"}));
   ASSIGN_OR_RETURN(const bool any_case, ReadBoolean(leaf.options["case_insensitive"], false));
   if (leaf.field == nullptr) return ScoredQuery{MatchNone()};
   return AsLeaf(scope, *leaf.field,
@@ -167,23 +171,25 @@ ParsedQuery ParsePrefixQuery(const QueryScope& scope, const Json& json) {
 }
 
 ParsedQuery ParseWildcardQuery(const QueryScope& scope, const Json& json) {
-  ASSIGN_OR_RETURN(const Leaf leaf,
-                   ReadLeaf(scope, json, {"value", "wildcard", "case_insensitive", "boost"}));
+  ASSIGN_OR_RETURN(
+      const Leaf leaf,
+      ReadLeaf(scope, json, {"value", "wildcard", "case_insensitive", "boost", "_name"}));
   return QueryLike(scope, leaf, Pattern::kWildcard, Pattern::kWildcardAnyCase);
 }
 
 ParsedQuery ParseRegexpQuery(const QueryScope& scope, const Json& json) {
-  ASSIGN_OR_RETURN(
-      const Leaf leaf,
-      ReadLeaf(scope, json, {"value", "case_insensitive", "max_determinized_states", "boost"}));
+  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(scope, json,
+                                             {"value", "case_insensitive",
+                                              "max_determinized_states", "boost", "_name"}));
   return QueryLike(scope, leaf, Pattern::kRegex, Pattern::kRegexAnyCase);
 }
 
 // Every near term matches, so max_expansions has nothing to limit.
 ParsedQuery ParseFuzzyQuery(const QueryScope& scope, const Json& json) {
-  ASSIGN_OR_RETURN(const Leaf leaf, ReadLeaf(scope, json,
-                                             {"value", "fuzziness", "prefix_length",
-                                              "transpositions", "max_expansions", "boost"}));
+  ASSIGN_OR_RETURN(const Leaf leaf,
+                   ReadLeaf(scope, json,
+                            {"value", "fuzziness", "prefix_length", "transpositions",
+                             "max_expansions", "boost", "_name"}));
   Fuzziness fuzziness;
   ASSIGN_OR_RETURN(fuzziness.edits, ReadText(leaf.options["fuzziness"], "AUTO"));
   ASSIGN_OR_RETURN(fuzziness.same_characters,

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/json_read.h"
+#include "proxy/elastic/hit_details.h"
 #include "proxy/elastic/query_string.h"
 #include "proxy/elastic/text_queries.h"
 
@@ -16,7 +17,7 @@ std::vector<const Json*> ClausesIn(const Json& json) {
 }
 
 ParsedQuery ParseMatchAll(const QueryScope& scope, const Json& json) {
-  RETURN_IF_ERROR(ExpectMembers(json, json.key, {"boost"}));
+  RETURN_IF_ERROR(ExpectMembers(json, json.key, {"boost", "_name"}));
   RETURN_IF_ERROR(scope.Count(MatchAll()));
   return ScoredQuery{json.key == "match_all" ? MatchAll() : MatchNone()};
 }
@@ -24,7 +25,7 @@ ParsedQuery ParseMatchAll(const QueryScope& scope, const Json& json) {
 ParsedQuery ParseBool(const QueryScope& scope, const Json& json) {
   RETURN_IF_ERROR(ExpectMembers(json, "bool",
                                 {"filter", "must", "must_not", "should", "minimum_should_match",
-                                 "adjust_pure_negative", "boost"}));
+                                 "adjust_pure_negative", "boost", "_name"}));
   if (json["adjust_pure_negative"].text == "false")
     return BadArgument("[adjust_pure_negative] can only be true");
   ScoredClauses clauses(scope);
@@ -48,7 +49,7 @@ ParsedQuery ParseBool(const QueryScope& scope, const Json& json) {
 }
 
 ParsedQuery ParseDisMax(const QueryScope& scope, const Json& json) {
-  RETURN_IF_ERROR(ExpectMembers(json, "dis_max", {"queries", "tie_breaker", "boost"}));
+  RETURN_IF_ERROR(ExpectMembers(json, "dis_max", {"queries", "tie_breaker", "boost", "_name"}));
   ASSIGN_OR_RETURN(const float tie_breaker, ReadFactor(json["tie_breaker"], 0));
   ScoredClauses clauses(scope);
   for (const Json* clause : ClausesIn(json["queries"])) {
@@ -59,7 +60,7 @@ ParsedQuery ParseDisMax(const QueryScope& scope, const Json& json) {
 }
 
 ParsedQuery ParseConstantScore(const QueryScope& scope, const Json& json) {
-  RETURN_IF_ERROR(ExpectMembers(json, "constant_score", {"filter", "boost"}));
+  RETURN_IF_ERROR(ExpectMembers(json, "constant_score", {"filter", "boost", "_name"}));
   ASSIGN_OR_RETURN(Query query, ParseFilter(scope, json["filter"]));
   return ScoredQuery{std::move(query)};
 }
@@ -67,8 +68,9 @@ ParsedQuery ParseConstantScore(const QueryScope& scope, const Json& json) {
 ParsedQuery ParseNested(const QueryScope& scope, const Json& json) {
   // In the order of Scoring::Mode, and then one that gives no score.
   constexpr std::array<std::string_view, 5> kModes = {"avg", "sum", "max", "min", "none"};
-  RETURN_IF_ERROR(
-      ExpectMembers(json, "nested", {"path", "query", "score_mode", "ignore_unmapped", "boost"}));
+  RETURN_IF_ERROR(ExpectMembers(
+      json, "nested",
+      {"path", "query", "score_mode", "ignore_unmapped", "inner_hits", "boost", "_name"}));
   ASSIGN_OR_RETURN(const std::string_view path, ReadText(json["path"]));
   ASSIGN_OR_RETURN(const std::string_view mode_name, ReadText(json["score_mode"], "avg"));
   ASSIGN_OR_RETURN(const bool may_be_unmapped, ReadBoolean(json["ignore_unmapped"], false));
@@ -80,11 +82,17 @@ ParsedQuery ParseNested(const QueryScope& scope, const Json& json) {
   ASSIGN_OR_RETURN(const std::vector<const Field*> descent, scope.DescentTo(path));
   QueryScope inside = scope;
   inside.nested = scope.index.schema().Find(path);
-  inside.is_scored &= mode_name != "none";
+  const bool is_scored = scope.is_scored && mode_name != "none";
+  const Json* inner_hits = scope.details != nullptr ? json.Find("inner_hits") : nullptr;
+  HitDetails details;
+  inside.is_scored = is_scored || inner_hits != nullptr;
+  if (inner_hits != nullptr) inside.details = &details;
   ASSIGN_OR_RETURN(ScoredQuery query, ParseQuery(inside, json["query"]));
+  if (inner_hits != nullptr)
+    RETURN_IF_ERROR(scope.details->AddInnerHits(inside, *inner_hits, query, std::move(details)));
   for (const Field* nested : descent | std::views::reverse) {
     Scoring items;
-    if (inside.is_scored) {
+    if (is_scored) {
       query.scoring.condition = query.query;
       items = {.kind = Scoring::Kind::kItems,
                .parts = {std::move(query.scoring)},
@@ -138,8 +146,10 @@ absl::StatusOr<ScoredQuery> ParseQuery(QueryScope scope, const Json& json) {
   if (kind == kKinds.end())
     return Error(Fault::kBadSyntax, "the query {} is not supported", Quoted(body->key));
   ASSIGN_OR_RETURN(ScoredQuery query, kind->parse(scope, *body));
-  if (const Json& boost = (kind->has_options_under_field ? *body->begin() : *body)["boost"];
-      boost.is_scalar()) {
+  const Json& options = kind->has_options_under_field ? *body->begin() : *body;
+  if (options["_name"].is_scalar() && scope.details != nullptr)
+    scope.details->named.push_back({std::string(options["_name"].text), scope.nested, query.query});
+  if (const Json& boost = options["boost"]; boost.is_scalar()) {
     ASSIGN_OR_RETURN(const float factor, ReadFactor(boost, 1));
     query.Boost(factor);
   }

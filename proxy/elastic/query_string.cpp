@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "index/query/field_queries.h"
-#include "proxy/elastic/date_style.h"
 #include "proxy/elastic/query_parser.h"
 #include "proxy/elastic/text_queries.h"
+#include "proxy/elastic/value_style.h"
 
 namespace ordex {
 namespace {
@@ -40,7 +40,7 @@ class Parser {
     const Json minimum_should_match = std::exchange(options_.minimum_should_match, {});
     fuzziness_ =
         options_.fuzziness.edits.empty() ? "AUTO" : std::exchange(options_.fuzziness.edits, {});
-    ASSIGN_OR_RETURN(dates_, ReadDateStyle(json, nullptr));
+    ASSIGN_OR_RETURN(dates_, ReadValueStyle(json, nullptr));
     ASSIGN_OR_RETURN(is_lenient_, ReadBoolean(json["lenient"], false));
     ASSIGN_OR_RETURN(tie_breaker_, ReadFactor(json["tie_breaker"], 0));
     ASSIGN_OR_RETURN(std::vector<std::string> names, ReadTexts(json["fields"]));
@@ -253,7 +253,8 @@ class Parser {
   [[nodiscard]] ParsedQuery Between(const Names& names, std::optional<Bound> lower,
                                     std::optional<Bound> upper) const {
     return Each(names, [&](const Field& field) {
-      return AsLeaf(scope_, field, QueryRange(field, lower, upper, dates_.zone));
+      return AsLeaf(scope_, field,
+                    QueryRange(field, lower, upper, {.zone = dates_.zone, .now = scope_.now}));
     });
   }
 
@@ -261,7 +262,7 @@ class Parser {
   std::string_view text_;
   std::string_view rest_;
   MatchOptions options_;
-  DateStyle dates_;
+  ValueStyle dates_;
   std::string_view fuzziness_;
   float tie_breaker_ = 0;
   bool is_lenient_ = false;
@@ -274,7 +275,7 @@ ParsedQuery ParseQueryString(const QueryScope& scope, const Json& json) {
   RETURN_IF_ERROR(ExpectMembers(json, "query_string",
                                 {"query", "default_field", "fields", "default_operator", "analyzer",
                                  "lenient", "minimum_should_match", "fuzziness", "tie_breaker",
-                                 "time_zone", "analyze_wildcard", "boost"}));
+                                 "time_zone", "analyze_wildcard", "boost", "_name"}));
   if (!json["query"].is_scalar()) return Error(Fault::kBadSyntax, "[query_string] needs a [query]");
   return Parser(scope, json["query"].text).Parse(json);
 }

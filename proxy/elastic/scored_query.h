@@ -9,8 +9,10 @@
 
 namespace ordex {
 
+struct HitDetails;
+
 // What a query matches, and how it scores those rows. A text's weight is only its boost until
-// WeighTerms() has seen it.
+// SurveyTerms() has seen it.
 struct ScoredQuery {
   Query query;
   Scoring scoring{.weight = 1};
@@ -28,6 +30,9 @@ struct QueryScope {
   const Field* nested = nullptr;  // Whose items it is about, or null for the orders.
   bool is_scored = false;         // If not, the scorings that come back mean nothing.
   int depth = 0;
+  std::optional<int64_t> now;  // For date math.
+  HitDetails* details =
+      nullptr;  // Gets the named queries and inner hits, where hits can show them.
 
   // As IndexView's, but a field of other rows than these is as good as not mapped.
   [[nodiscard]] absl::StatusOr<const Field*> FindField(std::string_view path) const;

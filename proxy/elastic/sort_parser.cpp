@@ -32,20 +32,36 @@ absl::Status ReadMissing(const Json& json, const Field* field, SortKey& key) {
 }
 
 // `options` is null, "asc", "desc" or an object.
-absl::StatusOr<SortKey> ReadSortKey(const IndexView& index, std::string_view path,
+absl::StatusOr<SortKey> ReadSortKey(const QueryScope& scope, std::string_view path,
                                     const Json& options) {
   if (options.is_object())
-    RETURN_IF_ERROR(ExpectMembers(options, "sort", {"order", "mode", "missing", "unmapped_type"}));
-  // Rows have no lasting numbers, so the order of the index is that of the ids.
-  ASSIGN_OR_RETURN(const Field* field, index.FindField(path == "_doc" ? "_id" : path));
+    RETURN_IF_ERROR(
+        ExpectMembers(options, "sort", {"order", "mode", "missing", "unmapped_type", "nested"}));
+  if (const Json& nested = options["nested"]; !nested.is_null())
+    RETURN_IF_ERROR(ExpectMembers(nested, "nested", {"path"}));
+  // Outside a pinned view rows have no lasting places, so the order of the index is that of the
+  // ids.
+  ASSIGN_OR_RETURN(const Field* field, scope.index.FindField(path == "_doc" ? "_id" : path));
   SortKey key;
   if (path == "_score") {
     key = {kScoreColumn, FieldType::kFloat};
+  } else if (path == "_doc" && scope.nested != nullptr) {
+    key = {kItemColumn};
+  } else if ((path == "_doc" || path == "_shard_doc") && scope.index.pin() != nullptr) {
+    key = {kPlaceColumn};
+  } else if (path == "_shard_doc") {
+    return BadArgument("sorting by [_shard_doc] needs a point in time");
   } else if (field != nullptr) {
     RETURN_IF_ERROR(IndexView::CheckWholeValues(*field));
-    if (field->nested_in != nullptr)
-      return BadArgument("sorting by {}, in a nested field, is not supported", Quoted(path));
+    if (scope.nested != nullptr && field->nested_in != scope.nested &&
+        field->column.id >= kFirstFieldColumn)
+      return BadArgument(
+          "the items of {} cannot be sorted by {}, which is not one of their own fields",
+          Quoted(scope.nested->path), Quoted(path));
     key = {field->column, field->type};
+    // As on Elasticsearch, an order has its items' values only where the sort says [nested].
+    if (field->nested_in != nullptr && scope.nested == nullptr && options["nested"].is_null())
+      key.column.id = kAbsentColumn.id;
   } else if (const std::optional<FieldType> type = FieldTypeNamed(options["unmapped_type"].text)) {
     key = {{kAbsentColumn.id, KindOf(*type)}, *type};
   } else {
@@ -60,14 +76,14 @@ absl::StatusOr<SortKey> ReadSortKey(const IndexView& index, std::string_view pat
 
 }  // namespace
 
-absl::StatusOr<std::vector<SortKey>> ParseSort(const IndexView& index, const Json& json,
+absl::StatusOr<std::vector<SortKey>> ParseSort(const QueryScope& scope, const Json& json,
                                                const std::string* parameter) {
   std::vector<SortKey> keys;
   keys.reserve(4);
   const auto add = [&](std::string_view path, const Json& options) -> absl::Status {
     if (keys.size() == kMaxSortKeys)
       return BadArgument("a sort takes at most {} keys", kMaxSortKeys);
-    ASSIGN_OR_RETURN(keys.emplace_back(), ReadSortKey(index, path, options));
+    ASSIGN_OR_RETURN(keys.emplace_back(), ReadSortKey(scope, path, options));
     return absl::OkStatus();
   };
   if (parameter != nullptr) {

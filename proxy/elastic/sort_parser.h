@@ -2,13 +2,13 @@
 
 #include "base/json.h"
 #include "index/query/sort_key.h"
-#include "proxy/index_view.h"
+#include "proxy/elastic/scored_query.h"
 
 namespace ordex {
 
 // Reads "sort" from a body, or else the URL's parameter, such as amount:desc,_id, if that is not
 // null.
-[[nodiscard]] absl::StatusOr<std::vector<SortKey>> ParseSort(const IndexView& index,
+[[nodiscard]] absl::StatusOr<std::vector<SortKey>> ParseSort(const QueryScope& scope,
                                                              const Json& json,
                                                              const std::string* parameter);
 

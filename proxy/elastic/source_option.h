@@ -14,4 +14,8 @@ namespace ordex {
                                                                          const Json& option,
                                                                          const Target& target);
 
+// The same before the index is known, and so with the personal fields still in.
+[[nodiscard]] absl::StatusOr<std::optional<JsonFilter>> ReadWantedSource(const Json& option,
+                                                                         const Target& target);
+
 }  // namespace ordex

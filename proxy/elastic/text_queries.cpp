@@ -130,15 +130,15 @@ ParsedQuery FieldSet::Any(const QueryScope& scope, float tie_breaker,
 
 ParsedQuery ParseMatchQuery(const QueryScope& scope, const Json& json) {
   const bool is_phrase = json.key != "match";
-  ASSIGN_OR_RETURN(
-      const Leaf leaf,
-      is_phrase
-          ? ReadLeaf(scope, json,
-                     {"query", "slop", "analyzer", "zero_terms_query", "max_expansions", "boost"})
-          : ReadLeaf(scope, json,
-                     {"query", "operator", "minimum_should_match", "analyzer", "zero_terms_query",
-                      "fuzziness", "prefix_length", "fuzzy_transpositions", "max_expansions",
-                      "lenient", "auto_generate_synonyms_phrase_query", "boost"}));
+  ASSIGN_OR_RETURN(const Leaf leaf,
+                   is_phrase ? ReadLeaf(scope, json,
+                                        {"query", "slop", "analyzer", "zero_terms_query",
+                                         "max_expansions", "boost", "_name"})
+                             : ReadLeaf(scope, json,
+                                        {"query", "operator", "minimum_should_match", "analyzer",
+                                         "zero_terms_query", "fuzziness", "prefix_length",
+                                         "fuzzy_transpositions", "max_expansions", "lenient",
+                                         "auto_generate_synonyms_phrase_query", "boost", "_name"}));
   ASSIGN_OR_RETURN(MatchOptions options, ReadMatchOptions(scope, leaf.options, "operator"));
   ASSIGN_OR_RETURN(const bool is_lenient, ReadBoolean(leaf.options["lenient"], false));
   if (is_phrase) options.style = json.key == "match_phrase" ? Style::kPhrase : Style::kPhrasePrefix;
@@ -154,7 +154,7 @@ ParsedQuery ParseMultiMatchQuery(const QueryScope& scope, const Json& json) {
       json, "multi_match",
       {"query", "fields", "type", "tie_breaker", "operator", "minimum_should_match", "slop",
        "analyzer", "zero_terms_query", "fuzziness", "prefix_length", "fuzzy_transpositions",
-       "max_expansions", "lenient", "auto_generate_synonyms_phrase_query", "boost"}));
+       "max_expansions", "lenient", "auto_generate_synonyms_phrase_query", "boost", "_name"}));
   if (!json["query"].is_scalar()) return Error(Fault::kBadSyntax, "[multi_match] needs a [query]");
   ASSIGN_OR_RETURN(const std::string_view name, ReadText(json["type"], "best_fields"));
   const auto* type = std::ranges::find(kMultiMatchTypes, name, &MultiMatchType::name);

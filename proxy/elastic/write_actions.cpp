@@ -4,6 +4,7 @@
 
 #include "base/json_read.h"
 #include "base/text.h"
+#include "proxy/elastic/source_option.h"
 
 namespace ordex {
 
@@ -41,8 +42,10 @@ absl::Status ReadVersionOptions(const VersionOptions& options, WriteOp& op) {
   return absl::OkStatus();
 }
 
-absl::Status ReadUpdateBody(const Json& body, WriteOp& op) {
-  RETURN_IF_ERROR(ExpectMembers(body, "update", {"doc", "doc_as_upsert", "upsert", "detect_noop"}));
+absl::StatusOr<ReturnedSource> ReadUpdate(const Call& call, const Json& body,
+                                          const Json& source_option, WriteOp& op) {
+  RETURN_IF_ERROR(
+      ExpectMembers(body, "update", {"doc", "doc_as_upsert", "upsert", "detect_noop", "_source"}));
   RETURN_IF_ERROR(ExpectObject(body["doc"], "doc"));
   op.body = body["doc"].raw;
   ASSIGN_OR_RETURN(op.detect_noop, ReadBoolean(body["detect_noop"], true));
@@ -52,7 +55,33 @@ absl::Status ReadUpdateBody(const Json& body, WriteOp& op) {
     op.upsert = upsert.raw;
   }
   if (doc_as_upsert) op.upsert = op.body;
-  return absl::OkStatus();
+  const Json& option = source_option.is_null() ? body["_source"] : source_option;
+  if (option.is_null() && std::ranges::none_of(call.target.parameters, [](const auto& parameter) {
+        return parameter.first.starts_with("_source");
+      }))
+    return nullptr;
+  ASSIGN_OR_RETURN(std::optional<JsonFilter> wanted,
+                   ReadWantedSource(option, option.is_null() ? call.target : Target()));
+  if (!wanted) return nullptr;
+  RETURN_IF_ERROR(AboutField("_source", call.caller.CheckScope(Scope::kRead)));
+  op.return_source = true;
+  return std::make_shared<const JsonFilter>(*std::move(wanted));
+}
+
+void WriteReturnedSource(const Call& call, std::string_view index, const JsonFilter& wanted,
+                         const WriteResult& result, JsonWriter& out) {
+  const std::shared_ptr<const ClusterMap> map =
+      call.services.maps.Current();  // The write may have made it.
+  const absl::StatusOr<IndexView> view = IndexView::Open(*map, index, call.caller);
+  if (!view.ok()) return;
+  out.Key("get")
+      .BeginObject()
+      .Key("_seq_no")
+      .Integer(result.stamp.seq)
+      .Key("_primary_term")
+      .Integer(result.stamp.term);
+  WriteSource(result.source, view->SourceFilter(wanted), out.Raw(R"("found":true)").Key("_source"));
+  out.EndObject();
 }
 
 int HttpStatusOf(const WriteResult& result) {
@@ -60,13 +89,15 @@ int HttpStatusOf(const WriteResult& result) {
   return result.outcome == WriteResult::Outcome::kNotFound ? 404 : 200;
 }
 
-void WriteOutcome(const WriteResult& result, JsonWriter& out) {
+void WriteOutcome(const WriteResult& result, bool asked_for_refresh, JsonWriter& out) {
   static constexpr std::array<std::string_view, 5> kResults = {
       R"("result":"created")", R"("result":"updated")", R"("result":"noop")",
       R"("result":"deleted")", R"("result":"not_found")"};
   out.Key("_version")
       .Integer(result.stamp.version)
       .Raw(kResults[static_cast<size_t>(result.outcome)]);
+  if (asked_for_refresh && result.outcome != WriteResult::Outcome::kUnchanged)
+    out.Raw(R"("forced_refresh":true)");
   out.Raw(result.outcome == WriteResult::Outcome::kUnchanged
               ? R"("_shards":{"total":0,"successful":0,"failed":0})"
               : R"("_shards":{"total":1,"successful":1,"failed":0})");

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "base/json.h"
+#include "base/json_filter.h"
 #include "base/json_writer.h"
-#include "cluster/write_request.h"
+#include "proxy/route.h"
 
 // What the single-document endpoints and _bulk share.
 namespace ordex {
@@ -21,12 +21,25 @@ struct VersionOptions {
 // Requires: `op.kind` is set.
 [[nodiscard]] absl::Status ReadVersionOptions(const VersionOptions& options, WriteOp& op);
 
+// What an update wants back of its order. Null for nothing.
+using ReturnedSource = std::shared_ptr<const JsonFilter>;
+
 // Reads {"doc": ..., "upsert": ...} into `op`, which then points into the JSON's text.
-[[nodiscard]] absl::Status ReadUpdateBody(const Json& body, WriteOp& op);
+// `source_option` is that of an action line, or a JSON null.
+[[nodiscard]] absl::StatusOr<ReturnedSource> ReadUpdate(const Call& call, const Json& body,
+                                                        const Json& source_option, WriteOp& op);
+// The member "get", with what the caller wants and may see of the order.
+void WriteReturnedSource(const Call& call, std::string_view index, const JsonFilter& wanted,
+                         const WriteResult& result, JsonWriter& out);
 
 [[nodiscard]] int HttpStatusOf(const WriteResult& result);
 
 // The members that say how a successful write went, from "_version" on.
-void WriteOutcome(const WriteResult& result, JsonWriter& out);
+void WriteOutcome(const WriteResult& result, bool asked_for_refresh, JsonWriter& out);
+
+[[nodiscard]] inline bool AsksForRefresh(const Call& call) {
+  const std::string* refresh = call.target.Find("refresh");
+  return refresh != nullptr && (refresh->empty() || *refresh == "true");
+}
 
 }  // namespace ordex

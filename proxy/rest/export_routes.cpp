@@ -1,5 +1,4 @@
 #include <array>
-#include <deque>
 
 #include "proxy/rest/feed_token.h"
 #include "proxy/rest/order_csv.h"
@@ -13,26 +12,20 @@ constexpr uint32_t kOrdersAtATime = 500;
 constexpr std::array<std::string_view, 6> kListOnly = {"sort", "limit",  "cursor",
                                                        "page", "counts", "pretty"};
 
-// Takes the shards in turn, which also keeps each one's snapshot from being given up.
 class ExportStream final : public BodyStream {
  public:
-  ExportStream(const Call& call, JsonFilter fields, std::unique_ptr<OrderCsv> csv,
-               std::deque<std::unique_ptr<HitReader>> readers)
+  ExportStream(const Call& call, JsonFilter fields, std::unique_ptr<OrderCsv> csv, OrderScan scan)
       : workers_(call.services.workers),
         fields_(std::move(fields)),
         csv_(std::move(csv)),
-        readers_(std::move(readers)) {}
+        scan_(std::move(scan)) {}
 
   Future<absl::StatusOr<std::string>> Next() override {
     std::string piece;
-    while (piece.empty() && !readers_.empty()) {
-      auto read = readers_.front()->Read({0, kOrdersAtATime}, true);
-      co_await ResumeOn(workers_);
-      CO_ASSIGN_OR_RETURN(const std::vector<StoredOrder> orders, co_await read);
-      if (!orders.empty()) readers_.push_back(std::move(readers_.front()));
-      readers_.pop_front();
-      for (const StoredOrder& order : orders) Write(order, piece);
-    }
+    auto read = ReadSome(scan_, kOrdersAtATime, true);
+    co_await ResumeOn(workers_);
+    CO_ASSIGN_OR_RETURN(const std::vector<StoredOrder> orders, co_await read);
+    for (const StoredOrder& order : orders) Write(order, piece);
     co_return piece;
   }
 
@@ -47,7 +40,7 @@ class ExportStream final : public BodyStream {
   Executor& workers_;
   JsonFilter fields_;
   std::unique_ptr<OrderCsv> csv_;
-  std::deque<std::unique_ptr<HitReader>> readers_;
+  OrderScan scan_;
 };
 
 absl::StatusOr<OrderList> ParseExport(const Call& call, const IndexView& index) {
@@ -72,12 +65,7 @@ Reply Export(const Call& call) {
   CO_ASSIGN_OR_RETURN(OrderList list, ParseExport(call, index));
   list.search.request.merchants = merchants;
   CO_ASSIGN_OR_RETURN(OrderScan scan, co_await ScanOrders(call.services, index, list.search));
-  FeedToken token;
-  std::deque<std::unique_ptr<HitReader>> readers;
-  for (auto& [shard, hits] : scan) {
-    token.positions[shard] = hits.position;
-    readers.push_back(std::move(hits.reader));
-  }
+  const FeedToken token{.positions = scan.positions};
 
   HttpResponse response;
   std::unique_ptr<OrderCsv> csv;
@@ -89,8 +77,8 @@ Reply Export(const Call& call) {
   response.headers.emplace_back(
       "Content-Type", csv != nullptr ? "text/csv; charset=utf-8" : "application/x-ndjson");
   response.headers.emplace_back("Ordex-Changes-After", EncodeToken(token, index, merchants));
-  response.stream = std::make_shared<ExportStream>(call, std::move(list.fields), std::move(csv),
-                                                   std::move(readers));
+  response.stream =
+      std::make_shared<ExportStream>(call, std::move(list.fields), std::move(csv), std::move(scan));
   co_return response;
 }
 

@@ -45,7 +45,8 @@ absl::StatusOr<FeedToken> DecodeToken(std::string_view text, const IndexView& in
     return BadArgument(
         "it was made for other merchants, or by another installation; start again without it");
   if (numbers[2] != 0 && std::cmp_not_equal(numbers[2], index.entry().first_id))
-    return BadArgument("the orders were all deleted since it was made; start again without it");
+    return BadArgument(
+        "the index was deleted or replaced since it was made; start again without it");
   FeedToken token{.turn = static_cast<uint32_t>(numbers[3])};
   for (size_t i = 4; i + 1 < numbers.size(); i += 4)
     token.positions[static_cast<ShardId>(numbers[i])] = {numbers[i + 1], numbers[i + 2],

@@ -69,9 +69,12 @@ Reply GetOne(const Call& call) {
     if (paths.ok()) wanted.includes.assign(paths->begin(), paths->end());
     CO_RETURN_IF_ERROR(AboutField("fields", paths.ok() ? wanted.CheckSize() : paths.status()));
   }
-  auto lookup =
-      GetOrder(call.services, index, std::string(call.path[0]), std::string(call.path[1]));
-  CO_ASSIGN_OR_RETURN(const std::optional<StoredOrder> order, co_await lookup);
+  CO_RETURN_IF_ERROR(call.caller.CheckMerchant(call.path[0]));
+  std::vector<GetRequest::Key> keys(1);
+  keys[0] = {std::string(call.path[0]), std::string(call.path[1])};
+  CO_ASSIGN_OR_RETURN(const std::vector<Lookup> found,
+                      co_await GetOrders(call.services, index, keys));
+  CO_ASSIGN_OR_RETURN(const std::shared_ptr<StoredOrder> order, found[0]);
   if (!order) co_return NoSuchOrder(call.path[0], call.path[1]);
   co_return OrderResponse(order->source, index.SourceFilter(std::move(wanted)), order->stamp, 200);
 }

@@ -158,6 +158,10 @@ class Garbler final : public ShardClient {
                                                   const ChangesRequest& request) override {
     return real_.ReadChanges(target, request);
   }
+  Future<absl::StatusOr<std::vector<Pin>>> HandlePin(ShardTarget target,
+                                                     const PinRequest& request) override {
+    return real_.HandlePin(target, request);
+  }
   Future<absl::Status> Flush(ShardTarget target) override { return real_.Flush(target); }
   Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) override {
     return real_.SurveyMove(target, move);

@@ -156,8 +156,9 @@ TEST_F(ElasticTest, WhatIsNotSupportedIsRefusedByName) {
   api().Import(Order("a", "1"));
   EXPECT_THAT(Search("orders", R"({"query":{"script":{}}})"), IsRefused(400, "script"));
   EXPECT_THAT(Search("orders", R"({"suggest":{}})"), IsRefused(400, "suggest"));
-  EXPECT_THAT(Search("orders", R"({"query":{"match":{"status":{"query":"a","_name":"n"}}}})"),
-              IsRefused(400, "_name"));
+  EXPECT_THAT(
+      Search("orders", R"({"query":{"match":{"status":{"query":"a","cutoff_frequency":1}}}})"),
+      IsRefused(400, "cutoff_frequency"));
   EXPECT_THAT(Search("orders", R"({"aggs":{"a":{"geo_bounds":{}}}})"),
               IsRefused(400, "geo_bounds"));
   EXPECT_THAT(Search("orders", R"({"sort":"items.title"})"), IsRefused(400, "text field"));

@@ -83,7 +83,7 @@ std::vector<Row> Rows() {
       {"PUT", "/other"},
       {"DELETE", "/other"},
       {"POST", "/_refresh"},
-      {"POST", "/_all/_refresh"},
+
       {"POST", "/orders/_refresh"},
       {"POST", "/_flush"},
       {"POST", "/orders/_flush"},
@@ -103,6 +103,46 @@ std::vector<Row> Rows() {
       {"POST", "/orders/_mget", R"({"ids":["1","2"]})"},
       {"POST", "/_msearch", "{\"index\":\"orders\",\"routing\":\"a\"}\n" + search + "\n"},
       {"POST", "/orders/_msearch", "{}\n" + search + "\n"},
+      {"POST", "/_search",
+       R"({"highlight":{"no_match_size":99,"fields":{"*":{}}},"collapse":{"field":"status","inner_hits":{}},"aggs":{"x":{"terms":{"field":"status","min_doc_count":0}}}})"},
+      {"POST", "/_count"},
+      {"POST", "/orders/_update/1?_source", R"({"doc":{"amount":2}})"},
+      {"POST", "/_bulk?_source", bulk},
+      {"POST", "/o*/_delete_by_query", R"({"query":{"term":{"order_id":"1"}}})"},
+      {"POST", "/orders/_search?scroll=1m"},
+      {"POST", "/_search/scroll", R"({"scroll_id":"SCROLL"})"},
+      {"GET", "/_search/scroll/SCROLL"},
+      {"DELETE", "/_search/scroll?scroll_id=SCROLL"},
+      {"DELETE", "/_search/scroll/SCROLL"},
+      {"POST", "/orders/_pit?keep_alive=1m"},
+      {"POST", "/orders/_search/point_in_time?keep_alive=1m"},
+      {"POST", "/_search", R"({"pit":{"id":"PIT"}})"},
+      {"GET", "/_search/point_in_time/_all"},
+      {"DELETE", "/_pit", R"({"id":"PIT"})"},
+      {"DELETE", "/_search/point_in_time", R"({"pit_id":["PIT"]})"},
+      {"DELETE", "/_search/point_in_time/_all"},
+      {"GET", "/_mapping"},
+      {"GET", "/_settings"},
+      {"GET", "/orders/_settings"},
+      {"PUT", "/orders/_mapping", R"({"properties":{"new":{"type":"long"}}})"},
+      {"PUT", "/_settings", R"({"refresh_interval":"1s"})"},
+      {"PUT", "/orders/_settings", R"({"refresh_interval":"1s"})"},
+      {"POST", "/_aliases", R"({"actions":[{"add":{"index":"orders","alias":"x"}}]})"},
+      {"PUT", "/orders/_alias/y"},
+      {"DELETE", "/orders/_aliases/y"},
+      {"GET", "/_aliases"},
+      {"GET", "/_alias"},
+      {"GET", "/_alias/x"},
+      {"GET", "/orders/_alias"},
+      {"GET", "/orders/_alias/x"},
+      {"POST", "/_analyze", R"({"text":"x"})"},
+      {"POST", "/orders/_analyze", R"({"text":"x","field":"status"})"},
+      {"POST", "/_forcemerge"},
+      {"POST", "/orders/_forcemerge"},
+      {"GET", "/_cluster/health"},
+      {"GET", "/_cluster/health/orders"},
+      {"GET", "/_cat/indices"},
+      {"GET", "/_cat/indices/orders"},
   };
 }
 
@@ -116,6 +156,17 @@ class EveryRouteTest : public ServerTest {
               R"("status":"belongs-to-a","receiver":{"name":"private","phone":"private"})") +
         Order("a", "2", 2, R"("belongs-to-a":1,"receiver":[{"address":"private"}])") +
         Order("b", "9"));
+  }
+
+  // Gives the row a scroll or a point in time that `owner` has just opened.
+  static Row WithPins(Row row, Api& owner) {
+    for (std::string* text : {&row.target, &row.body}) {
+      if (const size_t at = text->find("SCROLL"); at != std::string::npos)
+        text->replace(at, 6, owner.Get("/orders/_search?scroll=1m&size=1").At("_scroll_id"));
+      if (const size_t at = text->find("PIT"); at != std::string::npos)
+        text->replace(at, 3, owner.Post("/orders/_pit?keep_alive=1m").At("id"));
+    }
+    return row;
   }
 
   const Route& RouteOf(const Row& row) const {
@@ -142,11 +193,12 @@ TEST_F(EveryRouteTest, NoRouteLeaksToNoKeyToAnotherMerchantOrWithoutTheScopePers
   Api reader(server_.address(), api().CreateKey(R"({"merchants":["a"]})"));
   Api writer(server_.address(), api().CreateKey(R"({"merchants":["a"],"scopes":["write"]})"));
   int shown_to_clerk = 0;
-  for (const Row& row : Rows()) {
-    SCOPED_TRACE(row.method + " " + row.target);
+  for (const Row& plain : Rows()) {
+    SCOPED_TRACE(plain.method + " " + plain.target);
+    PutOrders();
+    const Row row = WithPins(plain, clerk);
     const Access access = RouteOf(row).access;
     const auto send = [&row](Api& client) { return client.Call(row.method, row.target, row.body); };
-    PutOrders();
     const std::string before = api().Get("/v1/merchants/a/changes").At("changes");
     EXPECT_EQ(send(nobody).status(), access == Access::kOpen ? 200 : 401);
     EXPECT_EQ(send(stranger).status(), access == Access::kOpen ? 200 : 401);
@@ -160,10 +212,12 @@ TEST_F(EveryRouteTest, NoRouteLeaksToNoKeyToAnotherMerchantOrWithoutTheScopePers
     shown_to_clerk += answer.body().find("belongs-to-a") != std::string::npos ? 1 : 0;
     PutOrders();
     const Answer blind = send(writer);
-    EXPECT_EQ(blind.status() == 403, access == Access::kRead || access == Access::kAdmin);
+    const bool also_reads = row.target.ends_with("1?_source") || row.target.ends_with("_by_query");
+    EXPECT_EQ(blind.status() == 403,
+              access == Access::kRead || access == Access::kAdmin || also_reads);
     EXPECT_THAT(blind.body(), Not(HasSubstr("belongs-to-a")));
   }
-  EXPECT_GE(shown_to_clerk, 12);
+  EXPECT_GE(shown_to_clerk, 20);
 }
 
 TEST_F(EveryRouteTest, TheOpenApiDocumentDescribesEachRouteItsParametersAndItsReplies) {
@@ -174,6 +228,7 @@ TEST_F(EveryRouteTest, TheOpenApiDocumentDescribesEachRouteItsParametersAndItsRe
     SCOPED_TRACE(row.method + " " + row.target);
     if (row.target.ends_with("KEY")) row.target.replace(row.target.size() - 3, 3, key_id);
     PutOrders();
+    row = WithPins(row, api());
     const Answer answer = api().Call(row.method, row.target, row.body);
     EXPECT_EQ(answer.status(), row.admin_status) << answer.body();
     const Route& route = RouteOf(row);

@@ -22,6 +22,7 @@ class Answer {
   [[nodiscard]] std::string Header(std::string_view name) const {
     return std::string(state_->response.Header(name));
   }
+  [[nodiscard]] const Json& root() const { return *state_->root; }
   const Json& operator[](std::string_view name) const { return (*state_->root)[name]; }
 
   // The scalars at a dotted path, through arrays.

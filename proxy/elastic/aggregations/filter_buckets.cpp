@@ -49,9 +49,13 @@ absl::StatusOr<RangeEnd> ReadEnd(const Json& json, const ValueSource& source, do
   if (json.is_null()) return RangeEnd{open, ""};
   if (source.type != FieldType::kDate) {
     ASSIGN_OR_RETURN(const int64_t bits, ParseScalar(FieldType::kDouble, json.text));
-    members.Key(json.key).Double(FromSortableBits(bits));
-    return RangeEnd{FromSortableBits(bits), std::string(json.text),
-                    PrintAsKey(FromSortableBits(bits))};
+    const double number = FromSortableBits(bits);
+    const std::optional<NumberFormat>& format = source.style.numbers;
+    const RangeEnd end{number, std::string(json.text),
+                       format ? format->Print(number) : PrintAsKey(number)};
+    members.Key(json.key).Double(number);
+    if (format) members.Key(std::string(json.key) + "_as_string").String(end.shown);
+    return end;
   }
   ASSIGN_OR_RETURN(const Value millis, source.Read(json));
   const auto number = static_cast<double>(std::get<int64_t>(millis));
@@ -84,7 +88,7 @@ absl::StatusOr<Range> ReadRange(const Json& json, const ValueSource& source, con
         QueryRange(*source.field,
                    from.exact.empty() ? std::nullopt : std::optional(Bound{from.exact}),
                    to.exact.empty() ? std::nullopt : std::optional(Bound{to.exact, false}),
-                   absl::UTCTimeZone(), &kMillis));
+                   {.format = &kMillis}));
   }
   if (const auto* stand_in = std::get_if<int64_t>(&missing)) {
     const double number = KindOf(source.type) == ValueKind::kFloat ? FromSortableBits(*stand_in)

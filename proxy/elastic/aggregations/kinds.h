@@ -11,6 +11,7 @@ struct Draft {
   const QueryScope& scope;
   Aggregation& aggregation;
   Presenter& presenter;
+  std::vector<HitWriter>& top_hits;
 };
 
 // In value_buckets.cpp.

@@ -33,6 +33,8 @@ void WriteMetric(std::string_view name, Kind kind, const ValueSource& source, co
     WriteExactly(kind == Kind::kSum ? shown.result.integer_sum : static_cast<int64_t>(*metric),
                  out);
   }
+  if (source.style.numbers && (name == "value" || shown.result.value_count > 0))
+    out.Key(std::string(name) + "_as_string").String(source.style.numbers->Print(*metric));
   if (source.type == FieldType::kDate && kind != Kind::kSum)
     out.Key(std::string(name) + "_as_string").String(source.Print(static_cast<int64_t>(*metric)));
 }
@@ -60,6 +62,7 @@ absl::Status ReadMetric(const Json& json, const Draft& draft) {
   RETURN_IF_ERROR(ExpectMembers(
       json, json.key,
       {"field", "missing", kind == Kind::kCardinality ? "precision_threshold" : "format"}));
+  RETURN_IF_ERROR(ReadInteger(json["precision_threshold"], 0, 0, kHighest).status());
   ASSIGN_OR_RETURN(
       const ValueSource source,
       ValueSource::Attach(draft.scope, json, only_counts ? FieldType::kKeyword : FieldType::kDouble,

@@ -71,6 +71,8 @@ absl::Status ChangeLevel(const Json& json, QueryScope& scope, Aggregation& aggre
 
 class Parser {
  public:
+  explicit Parser(std::vector<HitWriter>& top_hits) : top_hits_(top_hits) {}
+
   absl::Status ParseChildren(const QueryScope& scope, const Json& parent,
                              std::vector<Aggregation>& aggregations,
                              std::vector<Presenter>& presenters) {
@@ -82,8 +84,8 @@ class Parser {
       for (const Json& json : member) {
         if (++count_ > kMaxAggregations)
           return BadArgument("there are more than {} aggregations", kMaxAggregations);
-        RETURN_IF_ERROR(
-            Parse(json, {scope, aggregations.emplace_back(), presenters.emplace_back()}));
+        RETURN_IF_ERROR(Parse(
+            json, {scope, aggregations.emplace_back(), presenters.emplace_back(), top_hits_}));
       }
     }
     return absl::OkStatus();
@@ -119,6 +121,7 @@ class Parser {
     return kind->read(*options, draft);
   }
 
+  std::vector<HitWriter>& top_hits_;
   size_t count_ = 0;
 };
 
@@ -126,8 +129,9 @@ class Parser {
 
 absl::Status ParseAggregations(const QueryScope& scope, const Json& search,
                                std::vector<Aggregation>& aggregations,
-                               std::vector<Presenter>& presenters) {
-  return Parser().ParseChildren(scope, search, aggregations, presenters);
+                               std::vector<Presenter>& presenters,
+                               std::vector<HitWriter>& top_hits) {
+  return Parser(top_hits).ParseChildren(scope, search, aggregations, presenters);
 }
 
 }  // namespace ordex

@@ -8,15 +8,14 @@ namespace ordex {
 
 inline constexpr size_t kMaxAggregations = 200;
 
-// Reads the "aggs" or "aggregations" of a search, and adds to both lists for each.
+// Reads the "aggs" or "aggregations" of a search, and adds to the first two lists for each.
 [[nodiscard]] absl::Status ParseAggregations(const QueryScope& scope, const Json& search,
                                              std::vector<Aggregation>& aggregations,
-                                             std::vector<Presenter>& presenters);
+                                             std::vector<Presenter>& presenters,
+                                             std::vector<HitWriter>& top_hits);
 
-// Whether there are top hits among them, at any depth.
-[[nodiscard]] bool HasTopHits(const std::vector<Aggregation>& aggregations);
-// Reads the orders of those hits, as they are now.
-Future<absl::Status> FetchTopHits(const Services& services, const IndexView& index,
+// Reads the orders of the top hits, as they are now.
+Future<absl::Status> FetchTopHits(const Services& services,
                                   const std::vector<Aggregation>& aggregations,
                                   const std::vector<Aggregate>& results,
                                   Presentation& presentation);

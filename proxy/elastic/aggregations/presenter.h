@@ -7,20 +7,26 @@
 
 #include "base/json_writer.h"
 #include "index/search/aggregate.h"
-#include "index/store/snapshot.h"
+#include "proxy/elastic/hit_writer.h"
 
 namespace ordex {
 
 struct Presenter;
 
+// One of the indexes in which top hits are found.
+struct TopHitSource {
+  HitContext context;
+  const std::vector<HitWriter>* writers = nullptr;  // One for each top_hits of the request.
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<StoredOrder>>
+      orders;  // By merchant and id.
+};
+
 // What a reply needs besides the results.
 struct Presentation {
   JsonWriter& out;
   bool has_typed_keys = false;
-  std::string_view index_name;
-  float uniform_score = -1;  // Of every match, or negative if they differ.
-  // The orders of top hits, by merchant and id.
-  std::map<std::pair<std::string, std::string>, std::shared_ptr<StoredOrder>> orders;
+  // If there are several, the last sort value of a top hit is the position of its own.
+  std::vector<TopHitSource> sources;
 };
 
 // One finished result that is being written.

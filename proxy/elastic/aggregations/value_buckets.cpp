@@ -167,7 +167,8 @@ void WriteBuckets(const Shown& shown, const ValueSource& keys, bool is_keyed) {
 absl::Status ReadRanking(const Json& json, Aggregation& aggregation) {
   constexpr int64_t kDefaultSize = 10;
   ASSIGN_OR_RETURN(aggregation.size, ReadInteger(json["size"], kDefaultSize, 1, INT32_MAX));
-  ASSIGN_OR_RETURN(aggregation.min_count, ReadInteger(json["min_doc_count"], 1, 1, kHighest));
+  ASSIGN_OR_RETURN(aggregation.min_count,
+                   ReadInteger(json["min_doc_count"], 1, json.key == "terms" ? 0 : 1, kHighest));
   aggregation.order = {{.by = Order::By::kValue, .descending = true}};
   return ReadOrder(json["order"], aggregation);
 }
@@ -218,12 +219,12 @@ absl::StatusOr<ValueSource> ReadSteps(const QueryScope& scope, const Json& json,
     ASSIGN_OR_RETURN(aggregation.interval, ReadDouble(json["interval"]));
     ASSIGN_OR_RETURN(aggregation.offset, ReadDouble(json["offset"]));
     if (aggregation.interval <= 0) return BadArgument("[histogram] needs an [interval] above 0");
-    return ValueSource{.type = FieldType::kDouble};
+    return ValueSource{.type = FieldType::kDouble, .style = {.numbers = source.style.numbers}};
   }
   if (source.type != FieldType::kDate)
     return BadArgument("[date_histogram] needs a date, not the type {}", NameOf(source.type));
   RETURN_IF_ERROR(ReadInterval(json, aggregation.rounding));
-  aggregation.rounding.zone = source.dates.zone;
+  aggregation.rounding.zone = source.style.zone;
   if (std::string_view offset = json["offset"].text; !offset.empty()) {
     const int sign = offset[0] == '-' ? -1 : 1;
     if (offset[0] == '-' || offset[0] == '+') offset.remove_prefix(1);
@@ -240,7 +241,7 @@ absl::Status ReadHistogram(const Json& json, const Draft& draft) {
   Aggregation& aggregation = draft.aggregation;
   RETURN_IF_ERROR(aggregation.kind == Kind::kHistogram
                       ? ExpectMembers(json, json.key,
-                                      {"field", "interval", "offset", "min_doc_count",
+                                      {"field", "interval", "offset", "format", "min_doc_count",
                                        "extended_bounds", "order", "missing", "keyed"})
                       : ExpectMembers(json, json.key,
                                       {"field", "calendar_interval", "fixed_interval", "time_zone",

@@ -14,7 +14,7 @@ absl::StatusOr<ValueSource> ValueSource::Find(const QueryScope& scope, const Jso
   ASSIGN_OR_RETURN(source.field, scope.FindField(path));
   if (source.field != nullptr) RETURN_IF_ERROR(IndexView::CheckWholeValues(*source.field));
   source.type = source.field != nullptr ? source.field->type : unmapped_as;
-  ASSIGN_OR_RETURN(source.dates, ReadDateStyle(json, source.field));
+  ASSIGN_OR_RETURN(source.style, ReadValueStyle(json, source.field));
   return source;
 }
 
@@ -39,7 +39,7 @@ absl::StatusOr<Value> ValueSource::Read(const Json& json) const {
   if (HasTerms(KindOf(type))) return Value(std::string(text));
   const bool is_plain = json.type == JsonType::kNumber && has_text_form();
   const absl::StatusOr<int64_t> number =
-      type == FieldType::kDate && !is_plain ? dates.Read(text)
+      type == FieldType::kDate && !is_plain ? style.Read(text)
                                             : ParseScalar(is_plain ? FieldType::kLong : type, text);
   if (!number.ok()) return AboutField(json.key, number.status());
   return Value(*number);
@@ -48,14 +48,15 @@ absl::StatusOr<Value> ValueSource::Read(const Json& json) const {
 std::string ValueSource::Print(const Value& value) const {
   if (const auto* term = std::get_if<std::string>(&value)) return *term;
   const int64_t number = std::get<int64_t>(value);
-  if (type == FieldType::kDate) return dates.Print(number);
+  if (style.numbers) return style.numbers->Print(NumberOf(KindOf(type), number));
+  if (type == FieldType::kDate) return style.Print(number);
   if (type == FieldType::kBoolean) return number != 0 ? "true" : "false";
   return KindOf(type) == ValueKind::kFloat ? PrintAsKey(FromSortableBits(number))
                                            : std::to_string(number);
 }
 
 void ValueSource::WriteKey(const Value& key, JsonWriter& out) const {
-  if (has_text_form()) out.Key("key_as_string").String(Print(key));
+  if (has_text_form() || style.numbers) out.Key("key_as_string").String(Print(key));
   WriteValue(key, type, out.Key("key"));
 }
 

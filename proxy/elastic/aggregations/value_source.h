@@ -2,8 +2,8 @@
 
 #include "base/json_writer.h"
 #include "index/query/aggregation.h"
-#include "proxy/elastic/date_style.h"
 #include "proxy/elastic/scored_query.h"
+#include "proxy/elastic/value_style.h"
 
 namespace ordex {
 
@@ -11,7 +11,7 @@ namespace ordex {
 struct ValueSource {
   const Field* field = nullptr;  // Null if it is not mapped.
   FieldType type = FieldType::kKeyword;
-  DateStyle dates;
+  ValueStyle style;
 
   // From "field", "format" and "time_zone".
   [[nodiscard]] static absl::StatusOr<ValueSource> Find(const QueryScope& scope, const Json& json,

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/status.h"
+#include "cluster/index_entry.h"
+
+namespace ordex {
+
+using PinId = uint64_t;  // Random, and never 0.
+
+// A view of some indexes as they were at one moment, behind a scroll or a point in time. Each of
+// its shards keeps its own snapshots, in memory, and the first also keeps `note` and `cursor`. So
+// any proxy can go on with it, and it outlives a move, but not the loss of a primary.
+struct Pin {
+  PinId id = 0;
+  std::string owner;  // A key's id. Empty for the admin, who also reaches the pins of others.
+  bool is_scroll = false;
+  int64_t opened_at = 0;
+  int64_t keep_alive_millis = 0;
+  std::vector<ShardId> shards;
+  std::vector<IndexId> indexes;
+  std::string note;    // What the proxy needs to remember,
+  std::string cursor;  // and the part of that which changes.
+};
+
+struct PinRequest {
+  enum class Action : uint8_t {
+    kOpen,
+    kTouch,       // Starts its keep-alive again, and may make that longer.
+    kMoveCursor,  // Fails with kStaleMap if it is no longer at `old_cursor`.
+    kClose,
+    kList,  // The owner's pins of which this is the first shard, without their notes.
+  };
+
+  Action action = Action::kTouch;
+  Pin pin;
+  std::optional<std::vector<std::string>> merchants;  // That an opened pin will be searched for.
+  std::string old_cursor;
+};
+
+[[nodiscard]] inline absl::Status PinIsGone() {
+  return Error(Fault::kNoContext,
+               "the scroll or point in time is not known: it was closed, its keep-alive ran out, "
+               "or one of its nodes stopped");
+}
+
+}  // namespace ordex
