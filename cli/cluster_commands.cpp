@@ -65,7 +65,7 @@ void PrintRoute(const Json& route) {
 // Polls the status until `count_left` gives 0. Gives up when that has not changed for `patience`.
 absl::Status AwaitStatus(std::chrono::seconds patience,
                          const std::function<size_t(const Json&)>& count_left) {
-  ASSIGN_OR_RETURN(const auto client, ApiClient::FromEnvironment());
+  ASSIGN_OR_RETURN(const auto client, ClientFromEnvironment());
   static_cast<void>(std::fflush(stdout));
   const ProgressBar progress;
   size_t most = 0;

@@ -116,7 +116,7 @@ absl::StatusOr<std::unique_ptr<NodeProcess>> NodeProcess::Start(const ClusterOpt
                        parts.own.cluster);
   parts.keeping.emplace("ordex-roles", 40ms, [&parts] { parts.KeepRoles(); });
   parts.controlling.emplace("ordex-control", 300ms, [&parts] {
-    parts.service.DropOldPins();
+    parts.service.DropOldReaders();
     if (parts.is_registered) parts.controller.Step();
   });
   return std::unique_ptr<NodeProcess>(new NodeProcess(std::move(owned)));

@@ -65,7 +65,14 @@ struct DrainAction {
 
 struct ImportFlags {
   std::vector<std::string> files;
-  std::string index = "orders";
+  std::string index;
+  std::string from;
+  bool follow = false;
+  std::vector<std::string> renames;
+  std::string state;
+  std::string from_ca;
+  std::string from_cert;
+  std::string from_key;
 };
 
 struct SearchFlags {
@@ -94,6 +101,7 @@ struct SampleFlags {
 
 // With `json` they print the result as JSON in place of a table.
 [[nodiscard]] absl::Status RunImport(const ImportFlags& flags, bool json);
+[[nodiscard]] absl::Status RunLiveImport(const ImportFlags& flags, bool json);
 [[nodiscard]] absl::Status RunSearch(const SearchFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyCreate(const KeyFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyUpdate(const KeyFlags& flags, bool json);

@@ -7,7 +7,10 @@
 namespace ordex {
 
 absl::Status RunImport(const ImportFlags& flags, bool json) {
-  ASSIGN_OR_RETURN(const auto client, ApiClient::FromEnvironment());
+  if (!flags.from.empty()) return RunLiveImport(flags, json);
+  if (flags.files.empty())
+    return BadArgument("name the files to import, or a running cluster with --from");
+  ASSIGN_OR_RETURN(const auto client, ClientFromEnvironment());
   const std::string target = "/v1/import?index=" + PercentEncode(flags.index);
   const ProgressBar progress;
   std::string name;

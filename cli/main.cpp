@@ -241,16 +241,40 @@ class CommandLine {
     }
   }
 
-  void AddOrderCommands() {
-    CLI::App& import = AddClient(app_, "import", "Store orders from files",
-                                 [this] { return RunImport(import_, json_); });
+  void AddImport() {
+    CLI::App& import = AddClient(
+        app_, "import", "Store orders from files, or from a running Elasticsearch or OpenSearch",
+        [this] { return RunImport(import_, json_); });
+    CLI::Option* files =
+        import.add_option("files", import_.files,
+                          "JSON Lines or a JSON array, plain or gzipped; - is standard input");
+    import.add_option("--index", import_.index,
+                      "The index to store them in: orders, or with --from the source's name");
+    CLI::Option* from =
+        import
+            .add_option(
+                "--from", import_.from,
+                "URL/INDEX; ORDEX_FROM_LOGIN (USER:PASSWORD) or ORDEX_FROM_API_KEY signs in")
+            ->excludes(files);
+    import.add_flag("--follow", import_.follow, "Keep copying changes and deletes until stopped")
+        ->needs(from);
     import
-        .add_option("files", import_.files,
-                    "JSON Lines or a JSON array, plain or gzipped; - is standard input")
-        ->required();
-    import.add_option("--index", import_.index, "The index to store them in")
-        ->capture_default_str();
+        .add_option("--map", import_.renames, "FIELD=NAME: store the source's field NAME as FIELD")
+        ->needs(from)
+        ->allow_extra_args(false);
+    import
+        .add_option("--state", import_.state,
+                    "The folder that remembers what was copied: ordex-import-INDEX")
+        ->needs(from);
+    import.add_option("--from-ca", import_.from_ca, "The authorities to trust, as PEM")
+        ->needs(from);
+    import.add_option("--from-cert", import_.from_cert, "A client certificate, as PEM")
+        ->needs(from);
+    import.add_option("--from-key", import_.from_key, "Its key")->needs(from);
+  }
 
+  void AddOrderCommands() {
+    AddImport();
     CLI::App& search = AddClient(app_, "search", "List a merchant's orders",
                                  [this] { return RunSearch(search_, json_); });
     search.add_option("merchant", search_.merchant, "The merchant's id")->required();

@@ -57,7 +57,7 @@ void PrintAccepted(const Json& reply) {
 }
 
 // Polls until it is over, and leaves its last state in `reply`.
-absl::Status AwaitMigration(ApiClient& client, const std::string& path, std::string& reply) {
+absl::Status AwaitMigration(JsonClient& client, const std::string& path, std::string& reply) {
   ProgressBar progress;
   std::string told;
   for (auto heard_at = std::chrono::steady_clock::now();; std::this_thread::sleep_for(100ms)) {
@@ -89,7 +89,7 @@ absl::Status AwaitMigration(ApiClient& client, const std::string& path, std::str
 // Makes the call, waits for the migration that it names, and fails unless that ends as `wanted`.
 absl::Status CallAndAwait(const std::string& path, std::string body, std::string_view wanted,
                           const MoveFlags& flags, bool as_json) {
-  ASSIGN_OR_RETURN(const auto client, ApiClient::FromEnvironment());
+  ASSIGN_OR_RETURN(const auto client, ClientFromEnvironment());
   ASSIGN_OR_RETURN(std::string reply, client->Call("POST", path, std::move(body)).Get());
   JsonDocument json;
   ASSIGN_OR_RETURN(const Json* answer, json.ParseObject(reply));

@@ -1,38 +1,20 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <csignal>
-
 #include "base/log.h"
 #include "cli/cluster_processes.h"
 #include "cli/commands.h"
 #include "cli/standalone.h"
+#include "cli/stop_signals.h"
 
 namespace ordex {
 namespace {
 
-// Make it before any thread, so that they all leave these signals to Wait().
-class StopSignals {
- public:
-  StopSignals() {
-    sigemptyset(&signals_);
-    sigaddset(&signals_, SIGTERM);
-    sigaddset(&signals_, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-    // A closed pipe or a full quota is then an error to report, and not the end of the process.
-    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+void AwaitStop(const StopSignals& signals) {
+  while (!signals.Wait(std::chrono::hours(1))) {
   }
-
-  void Wait() {
-    int signal = 0;
-    sigwait(&signals_, &signal);
-    Log(Severity::kInfo, "stopping, once the requests in flight are answered");
-  }
-
- private:
-  sigset_t signals_{};
-};
+  Log(Severity::kInfo, "stopping, once the requests in flight are answered");
+}
 
 // The usual soft limit of 1,024 is fewer than the connections that a server takes.
 void RaiseFileLimit() {
@@ -81,19 +63,19 @@ void Announce(const Address& address, const ServerFlags& flags) {
 }  // namespace
 
 absl::Status RunServe(const ServerFlags& flags) {
-  StopSignals signals;
+  const StopSignals signals;
   RaiseFileLimit();
   Standalone::Options options{.data = flags.data, .admin_key = Environment("ORDEX_ADMIN_KEY")};
   ASSIGN_OR_RETURN(options.listen, ParseAddress(flags.listen));
   ASSIGN_OR_RETURN(options.tls, ListenTls(flags));
   ASSIGN_OR_RETURN(const auto server, Standalone::Start(options));
   Announce(server->address(), flags);
-  signals.Wait();
+  AwaitStop(signals);
   return server->Stop();
 }
 
 absl::Status RunProxy(const ServerFlags& flags) {
-  StopSignals signals;
+  const StopSignals signals;
   RaiseFileLimit();
   ASSIGN_OR_RETURN(const ClusterOptions options, ReadClusterOptions(flags));
   const std::string admin_key = Environment("ORDEX_ADMIN_KEY");
@@ -101,12 +83,12 @@ absl::Status RunProxy(const ServerFlags& flags) {
     return BadArgument("set ORDEX_ADMIN_KEY to a long random text, the same for every proxy");
   ASSIGN_OR_RETURN(const auto proxy, ProxyProcess::Start(options, admin_key));
   Announce(proxy->address(), flags);
-  signals.Wait();
+  AwaitStop(signals);
   return absl::OkStatus();
 }
 
 absl::Status RunNode(const ServerFlags& flags) {
-  StopSignals signals;
+  const StopSignals signals;
   RaiseFileLimit();
   ASSIGN_OR_RETURN(const ClusterOptions options, ReadClusterOptions(flags));
   ASSIGN_OR_RETURN(const Address name,
@@ -123,7 +105,7 @@ absl::Status RunNode(const ServerFlags& flags) {
                                                 std::chrono::seconds(flags.rebuild_after),
                                                 [] { kill(getpid(), SIGTERM); }}));
   Log(Severity::kInfo, "listening on {}", options.listen.ToString());
-  signals.Wait();
+  AwaitStop(signals);
   return node->Stop();
 }
 
