@@ -16,7 +16,7 @@ add_dependencies(ordex_tests ordex)
 gtest_discover_tests(ordex_tests DISCOVERY_MODE PRE_TEST TEST_FILTER -Peer* PROPERTIES TIMEOUT 600)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS benchmarks/*.cpp)
-add_executable(ordex_bench ${benchmarks} support/api.cpp support/process.cpp)
+add_executable(ordex_bench ${benchmarks} support/api.cpp support/process.cpp support/relay.cpp)
 target_link_libraries(ordex_bench PRIVATE ordex_cli GTest::gmock)
 target_compile_definitions(ordex_bench PRIVATE ORDEX_BINARY="$<TARGET_FILE:ordex>")
 add_dependencies(ordex_bench ordex)

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <optional>
 #include <string>
 #include <thread>
@@ -18,28 +19,38 @@ struct Inputs {
   std::optional<Address> peer;      // An OpenSearch to compare with.
 };
 
-// A real `ordex serve` on an empty folder.
+// A real `ordex serve` on an empty folder, or etcd, a proxy and two nodes that each have every
+// shard.
 class Server {
  public:
-  Server();
+  enum class Kind : uint8_t { kServe, kServeOnOneCore, kCluster };
+
+  explicit Server(Kind kind = Kind::kServe);
 
   // Imports the orders, and waits until the merges that follow are over.
   void Load(const std::vector<std::string>& orders);
-  // Waits until the process uses next to no CPU.
+  void Load(int64_t count, const std::function<std::string(int64_t)>& order_at,
+            std::string_view index = "orders");
+  // Waits until the processes use next to no CPU.
   void AwaitQuiet() const;
+  // Kills `serve` and starts it again, perhaps as the other kind.
+  void Restart(Kind kind = Kind::kServe);
 
   [[nodiscard]] const Address& address() const { return address_; }
-  [[nodiscard]] Api& api() { return api_; }
+  [[nodiscard]] Api& api() { return *api_; }
   [[nodiscard]] double cpu_seconds() const;
   [[nodiscard]] double heap_megabytes() const;
   // Of everything in the data folder under that name.
-  [[nodiscard]] double disk_megabytes(std::string_view name) const;
+  [[nodiscard]] double disk_megabytes(std::string_view name = "") const;
 
  private:
+  void Start(const std::vector<std::string>& command);
+  void StartCluster();
+
   TempFolder folder_;
-  Process process_;
+  std::deque<Process> processes_;
   Address address_;
-  Api api_;
+  std::optional<Api> api_;
 };
 
 // Asks for the first page of random merchants' lists, 500 times a second, until it is stopped.
@@ -48,6 +59,8 @@ class ListProbe {
   ListProbe(const Address& server, std::vector<std::string> merchants);
   // In milliseconds.
   double StopAndGetP99();
+  // Requires: it has been stopped.
+  [[nodiscard]] double worst() const { return millis_.back(); }
 
  private:
   std::vector<double> millis_;

@@ -177,7 +177,7 @@ TEST(ClusterTest, TlsCarriesHttpRpcAndEtcd) {
             0);
   TestCluster cluster;
   std::vector<std::string>& etcd = cluster.etcd().command;
-  for (const size_t from_end : {1, 3}) etcd[etcd.size() - from_end].insert(4, "s");
+  for (std::string& flag : std::span(etcd).last(2)) flag.insert(flag.find(':'), "s");
   etcd.insert(etcd.end(), {"--cert-file", cert, "--key-file", key, "--trusted-ca-file", cert,
                            "--client-cert-auth"});
   cluster.etcd().Start();

@@ -1,5 +1,7 @@
 #include "tests/support/process.h"
 
+#include "tests/support/relay.h"
+
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -73,6 +75,18 @@ bool Eventually(const std::function<bool()>& holds) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   return true;
+}
+
+std::vector<std::string> EtcdCommand(const std::string& folder, const Address& address) {
+  const std::string client = "http://" + address.ToString();
+  const std::string peer = "http://" + FreeAddress().ToString();
+  return {"etcd",
+          "--data-dir=" + folder,
+          "--listen-peer-urls=" + peer,
+          "--initial-advertise-peer-urls=" + peer,
+          "--initial-cluster=default=" + peer,
+          "--listen-client-urls=" + client,
+          "--advertise-client-urls=" + client};
 }
 
 }  // namespace ordex

@@ -39,4 +39,8 @@ class Process {
 // Polls for up to a minute.
 [[nodiscard]] bool Eventually(const std::function<bool()>& holds);
 
+// For an etcd of one member.
+[[nodiscard]] std::vector<std::string> EtcdCommand(const std::string& folder,
+                                                   const Address& address);
+
 }  // namespace ordex
