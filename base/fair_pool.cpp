@@ -93,7 +93,9 @@ struct FairPool::State {
   void Work() {
     std::unique_lock lock(mutex);
     while (true) {
+      ++idle_count;
       changed.wait(lock, [this] { return stopping || !turns.empty(); });
+      --idle_count;
       if (turns.empty()) return;
       Queue& queue = *turns.front();
       turns.pop_front();
@@ -117,6 +119,7 @@ struct FairPool::State {
 
   std::array<Queue, kQueueCount> queues;
   std::atomic<size_t> backlog = 0;
+  std::atomic<size_t> idle_count = 0;
   std::atomic<const Queue*> last_seen = nullptr;
   std::atomic<Clock::time_point> shared_at;  // When a tenant last followed another.
   std::mutex mutex;                          // Guards `turns` and `stopping`.
@@ -150,6 +153,10 @@ Executor& FairPool::QueueOf(Tenant tenant) { return state_->QueueOf(tenant); }
 
 bool FairPool::NoteRequest(Tenant tenant) {
   return state_->NoteAndJudge(state_->QueueOf(tenant), Clock::now());
+}
+
+bool FairPool::HasThreadToSpare(Tenant tenant) {
+  return state_->idle_count > state_->backlog && !NoteRequest(tenant);
 }
 
 void FairPool::Charge(Tenant tenant, std::chrono::nanoseconds time) {

@@ -36,6 +36,9 @@ class FairPool {
   // Counts work that was done on another thread.
   void Charge(Tenant tenant, std::chrono::nanoseconds time);
 
+  // Whether a thread is waiting for work, and the tenant may have more than its share.
+  [[nodiscard]] bool HasThreadToSpare(Tenant tenant);
+
   // Call before queueing new work. Fails with kOverloaded for a low priority as soon as there is a
   // backlog, and for a normal one when the tenant's own is long.
   [[nodiscard]] absl::Status Admit(Tenant tenant) const;

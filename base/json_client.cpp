@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "base/json.h"
+#include "base/log.h"
 
 namespace ordex {
 namespace {
@@ -13,6 +14,7 @@ using namespace std::chrono_literals;
 constexpr auto kPatience = 2h;
 
 Fault FaultOfStatus(int status) {
+  if (status == 401) return Fault::kUnauthenticated;
   if (status == 403) return Fault::kForbidden;
   if (status == 404) return Fault::kNotFound;
   return status == 429 || status >= 500 ? Fault::kUnavailable : Fault::kBadArgument;
@@ -49,6 +51,7 @@ absl::StatusOr<std::string> JsonClient::Insist(const std::string& method, const 
         (FaultOf(reply.status()) != Fault::kUnavailable &&
          FaultOf(reply.status()) != Fault::kUnknownOutcome))
       return reply;
+    Log(Severity::kWarning, "trying again: {}", MessageOf(reply.status()));
     std::this_thread::sleep_for(pause);
   }
 }

@@ -15,7 +15,7 @@ class JsonClient {
         authorization_(std::move(authorization)) {}
 
   // The body of a successful reply. Any other becomes an error with the server's words: kNotFound,
-  // kForbidden, kUnavailable if it may pass, or else kBadArgument.
+  // kUnauthenticated, kForbidden, kUnavailable if it may pass, or else kBadArgument.
   Future<absl::StatusOr<std::string>> Call(std::string method, std::string target,
                                            std::string body = {});
   // The same for a request that is safe to repeat, which it does for about a minute. Blocks.

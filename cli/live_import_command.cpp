@@ -1,11 +1,11 @@
-#include <deque>
+
 
 #include "base/crypto.h"
 #include "base/text.h"
 #include "cli/api_client.h"
 #include "cli/progress_bar.h"
 #include "cli/stop_signals.h"
-#include "migration/live/index_import.h"
+#include "migration/live/live_import.h"
 
 // ordex import --from
 namespace ordex {
@@ -34,7 +34,9 @@ absl::StatusOr<Source> Connect(const ImportFlags& flags) {
     url.erase(host, at + 1 - host);
   }
   const size_t slash = url.find('/', host);
-  if (slash == std::string::npos || slash != url.rfind('/'))
+  if (slash != url.rfind('/') && slash != std::string::npos)
+    return BadArgument("--from cannot reach a cluster behind a path; give its own address");
+  if (slash == std::string::npos)
     return BadArgument(
         "--from takes an address and an index, such as http://localhost:9200/orders");
   ASSIGN_OR_RETURN(const ServerUrl server, ParseServerUrl(url.substr(0, slash)));
@@ -52,17 +54,23 @@ absl::StatusOr<Source> Connect(const ImportFlags& flags) {
       url.substr(slash + 1)};
 }
 
-class LiveImport {
+class Command {
  public:
-  LiveImport(const ImportFlags& flags, bool json) : flags_(flags), json_(json) {}
+  explicit Command(const ImportFlags& flags) : flags_(flags) {}
 
-  absl::Status Run() {
-    RETURN_IF_ERROR(Prepare());
+  absl::StatusOr<LiveImport::Outcome> Run() {
+    ASSIGN_OR_RETURN(LiveImport import, Prepare());
     signals_.Release();  // Until it follows, it can simply be run again.
-    RETURN_IF_ERROR(EachIndex("Copying", &IndexImport::CatchUp));
-    if (flags_.follow) RETURN_IF_ERROR(Follow());
-    RETURN_IF_ERROR(Sweep());
-    return Check();
+    RETURN_IF_ERROR(import.Refresh());
+    Begin("Copying");
+    RETURN_IF_ERROR(import.CatchUp());
+    if (flags_.follow) RETURN_IF_ERROR(Follow(import));
+    Begin("Comparing ids");
+    RETURN_IF_ERROR(import.Sweep());
+    Begin("Checking");
+    absl::StatusOr<LiveImport::Outcome> outcome = import.Check();
+    progress_.Erase();
+    return outcome;
   }
 
  private:
@@ -71,19 +79,23 @@ class LiveImport {
     fmt::print(stderr, "{}\n", Printable(text));
   }
 
-  absl::Status Prepare() {
+  void Begin(const std::string& phase) {
+    progress_ = {};
+    progress_.SetPhase(phase);
+    seen_ = 0;
+  }
+
+  absl::StatusOr<LiveImport> Prepare() {
     ASSIGN_OR_RETURN(renames_, FieldRenames::Parse(flags_.renames));
     ASSIGN_OR_RETURN(ordex_, ClientFromEnvironment());
     ASSIGN_OR_RETURN(source_, Connect(flags_));
     const absl::StatusOr<ParsedReply> sources =
-        ParsedReply::Of(source_.client->Insist("GET", '/' + PercentEncode(source_.names)));
+        LiveImport::Describe(*source_.client, source_.names);
+    if (!sources.ok() && FaultOf(sources.status()) == Fault::kUnauthenticated)
+      return BadArgument(
+          "the source did not accept the login; set ORDEX_FROM_LOGIN to USER:PASSWORD, or "
+          "ORDEX_FROM_API_KEY");
     RETURN_IF_ERROR(AboutField("--from", sources.status()));
-    for (const Json& index : sources->root()) {
-      if (IntegerIn(index["settings"]["index"]["number_of_shards"]) == 0)
-        return BadArgument("--from does not lead to an index of Elasticsearch or OpenSearch");
-    }
-    if (sources->root().size == 0)
-      return BadArgument("the source has no index {}", Quoted(source_.names));
     const std::string& name = flags_.index.empty() ? source_.names : flags_.index;
     if (name.find_first_of("*,") != std::string::npos)
       return BadArgument("name one index to copy into, with --index");
@@ -92,58 +104,26 @@ class LiveImport {
     ASSIGN_OR_RETURN(store_,
                      CopyLedger::OpenStore(flags_.state.empty() ? "ordex-import-" + target_.name
                                                                 : flags_.state));
-    const IndexImport::Parts parts{
-        *source_.client, *ordex_, *store_, target_, renames_, say, [this](uint64_t count) {
-          seen_ += count;
-          progress_.Draw(total_ > 0 ? std::min(1.0, static_cast<double>(seen_) / total_) : -1,
-                         seen_, "documents");
-        }};
-    for (const Json& index : sources->root()) {
-      if (index["settings"]["index"]["uuid"].text == target_.uuid)
-        return BadArgument("an index cannot be copied into itself");
-      imports_.emplace_back(parts, index);
-    }
-    RETURN_IF_ERROR(Refresh());
     ASSIGN_OR_RETURN(const ParsedReply counted,
                      ParsedReply::Of(source_.client->Insist(
                          "GET", fmt::format("/{}/_count", PercentEncode(source_.names)))));
-    total_ = static_cast<double>(IntegerIn(counted["count"]));
-    return absl::OkStatus();
+    const auto draw = [this,
+                       total = static_cast<double>(IntegerIn(counted["count"]))](uint64_t count) {
+      seen_ += count;
+      progress_.Draw(total > 0 ? std::min(1.0, static_cast<double>(seen_) / total) : -1, seen_,
+                     "documents");
+    };
+    return LiveImport(
+        {*source_.client, source_.names, *ordex_, *store_, target_, renames_, say, draw});
   }
 
-  absl::Status Refresh() {
-    if (!may_refresh_) return absl::OkStatus();
-    const absl::Status status =
-        source_.client->Insist("POST", fmt::format("/{}/_refresh", PercentEncode(source_.names)))
-            .status();
-    may_refresh_ = status.ok() || FaultOf(status) != Fault::kForbidden;
-    if (may_refresh_) return status;
-    Say("This login may not refresh the source, so a write is copied only once the source can "
-        "search it.");
-    return absl::OkStatus();
-  }
-
-  absl::Status EachIndex(const std::string& phase, absl::Status (IndexImport::*step)()) {
-    progress_ = {};
-    progress_.SetPhase(phase);
-    seen_ = 0;
-    for (IndexImport& import : imports_) RETURN_IF_ERROR((import.*step)());
-    return absl::OkStatus();
-  }
-
-  absl::Status Sweep() {
-    RETURN_IF_ERROR(Refresh());
-    // All indexes first, so that an order that has gone from one to another is never absent.
-    RETURN_IF_ERROR(EachIndex("Catching up", &IndexImport::CatchUp));
-    return EachIndex("Comparing ids", &IndexImport::Sweep);
-  }
-
-  absl::Status Follow() {
+  absl::Status Follow(LiveImport& import) {
     signals_.Hold();
     Say("Copied. Following its changes; Ctrl-C takes the last ones, checks the copy and stops.");
     for (Clock::time_point due = Clock::now(); !signals_.Wait(1s);) {
       const Clock::time_point start = Clock::now();
-      RETURN_IF_ERROR(start < due ? EachIndex("Following", &IndexImport::CatchUp) : Sweep());
+      Begin("Following");
+      RETURN_IF_ERROR(start < due ? import.CatchUp() : import.Sweep());
       // A sweep reads every id, so it gets a tenth of the time.
       if (start >= due) due = start + std::max<Clock::duration>(10 * (Clock::now() - start), 3s);
     }
@@ -151,61 +131,41 @@ class LiveImport {
     return absl::OkStatus();
   }
 
-  absl::Status Check() {
-    progress_ = {};
-    progress_.SetPhase("Checking");
-    seen_ = 0;
-    IndexImport::Verdict all;
-    uint64_t stored = 0;
-    uint64_t deleted = 0;
-    for (IndexImport& import : imports_) {
-      ASSIGN_OR_RETURN(const IndexImport::Verdict one, import.Check());
-      all = {all.source_count + one.source_count, all.equal_count + one.equal_count,
-             all.source_digest + one.source_digest, all.target_digest + one.target_digest};
-      stored += import.writer().stored_count();
-      deleted += import.writer().deleted_count();
-    }
-    progress_.Erase();
-    const bool is_equal =
-        all.source_count == all.equal_count && all.source_digest == all.target_digest;
-    if (json_) {
-      fmt::print(
-          R"({{"stored":{},"deleted":{},"source_count":{},"equal_count":{},"source_digest":"{:016x}","target_digest":"{:016x}","complete":{}}})"
-          "\n",
-          stored, deleted, all.source_count, all.equal_count, all.source_digest, all.target_digest,
-          is_equal);
-    } else {
-      fmt::print(
-          "Stored {} and deleted {} in {}. Of the source's {} documents, {} have an equal copy; "
-          "digests {:016x} and {:016x}.\n",
-          stored, deleted, Printable(target_.name), all.source_count, all.equal_count,
-          all.source_digest, all.target_digest);
-    }
-    if (is_equal) return absl::OkStatus();
-    return BadArgument(
-        "the copy differs from the source. Fix what is listed above and run it again; if the "
-        "source is still being written to, use --follow.");
-  }
-
   const StopSignals signals_;  // Before the clients' threads.
   const ImportFlags& flags_;
-  bool json_;
   ProgressBar progress_;
   uint64_t seen_ = 0;
-  double total_ = 0;
-  bool may_refresh_ = true;
   FieldRenames renames_;
   std::unique_ptr<JsonClient> ordex_;
   Source source_;
   TargetIndex target_;
   std::unique_ptr<KeyValueStore> store_;
-  std::deque<IndexImport> imports_;
 };
 
 }  // namespace
 
 absl::Status RunLiveImport(const ImportFlags& flags, bool json) {
-  return LiveImport(flags, json).Run();
+  ASSIGN_OR_RETURN(const LiveImport::Outcome outcome, Command(flags).Run());
+  const auto& [source_count, equal_count, source_digest, target_digest] = outcome.verdict;
+  const bool is_equal =
+      source_count == equal_count && source_digest == target_digest && outcome.orphan_count == 0;
+  if (json) {
+    fmt::print(
+        R"({{"stored":{},"deleted":{},"source_count":{},"equal_count":{},"left_over":{},"digest":"{:016x}","complete":{}}})"
+        "\n",
+        outcome.stored_count, outcome.deleted_count, source_count, equal_count,
+        outcome.orphan_count, target_digest, is_equal);
+  } else {
+    fmt::print(
+        "Stored {} and deleted {}. Of the source's {} documents, {} have an equal copy; {}.\n",
+        outcome.stored_count, outcome.deleted_count, source_count, equal_count,
+        is_equal ? fmt::format("the digest is {:016x} on both sides", target_digest)
+                 : fmt::format("{} copies are left over", outcome.orphan_count));
+  }
+  if (is_equal) return absl::OkStatus();
+  return BadArgument(
+      "the copy differs from the source. Fix what is listed above and run it again; if the source "
+      "is still being written to, use --follow.");
 }
 
 }  // namespace ordex

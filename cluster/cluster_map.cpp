@@ -1,6 +1,8 @@
 #include "cluster/cluster_map.h"
 
 #include "cluster/migration_codec.h"
+#include "index/schema/definition.h"
+#include "index/schema/schema.h"
 
 namespace ordex {
 namespace {
@@ -79,6 +81,11 @@ const std::pair<const std::string, IndexEntry>* ClusterMap::Resolve(std::string_
 const IndexEntry* ClusterMap::FindIndex(std::string_view name) const {
   const auto* found = Resolve(name);
   return found != nullptr ? &found->second : nullptr;
+}
+
+bool ClusterMap::IsBehindOrdersAlias(const IndexEntry& index) const {
+  return aliases.contains(kOrdersIndex) && FindIndex(kOrdersIndex) == &index &&
+         index.schema->is_order_index();
 }
 
 const IndexEntry* ClusterMap::FindIndex(IndexId id) const {

@@ -139,6 +139,8 @@ struct ClusterMap {
   // The same without its name. An index that is being rebuilt is found only by its id.
   [[nodiscard]] const IndexEntry* FindIndex(std::string_view name) const;
   [[nodiscard]] const IndexEntry* FindIndex(IndexId id) const;
+  // Such an index has to keep its ids as `orders` itself does, whatever it was created as.
+  [[nodiscard]] bool IsBehindOrdersAlias(const IndexEntry& index) const;
   // Requires: there is such a shard.
   [[nodiscard]] const std::pair<const std::string, Cluster>& ClusterOf(ShardId shard) const;
   // Empty for a shard that has not been placed.

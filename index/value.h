@@ -14,6 +14,7 @@ enum class ValueKind : uint8_t {
   kFloat,    // Held as SortableBits().
   kKeyword,  // Whole strings.
   kText,     // Tokens, in the order written.
+  kPassage,  // Whole strings that are only searched for their parts, and so get no index.
 };
 
 [[nodiscard]] constexpr bool HasTerms(ValueKind kind) { return kind >= ValueKind::kKeyword; }

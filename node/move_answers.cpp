@@ -24,7 +24,7 @@ void SurveySegment(const LiveSegment& live, const MoveSide& side, MoveSurvey& su
     if (row >= segment.order_count() || !rows.Selects(row)) return;
     const std::string_view routing =
         is_order_index ? segment.MerchantOf(row) : segment.RoutingOf(row);
-    ++survey.orders_by_slot[SlotOf(routing.empty() ? segment.IdOf(row) : routing)];
+    ++survey.orders_by_slot[routing.empty() ? SlotOf(segment.IdOf(row)) : SlotOf(routing)];
     ++count;
   });
   if (count > 0) survey.bytes += segment.bytes().size() * count / segment.order_count();

@@ -9,8 +9,9 @@ uint64_t DigestOfRow(RowRef row, std::string& source) {
   segment.SourceOf(row.row).Read(source);
   uint64_t digest = (4 * static_cast<uint64_t>(segment.NumberOf(kVersionColumn, row.row))) +
                     static_cast<uint64_t>(segment.PresenceOf(row.row));
+  const std::string id = segment.IdOf(row.row);
   for (const std::string_view part : {segment.MerchantOf(row.row), segment.RoutingOf(row.row),
-                                      segment.IdOf(row.row), std::string_view(source)})
+                                      std::string_view(id), std::string_view(source)})
     digest = StableHash(part, digest);
   return digest;
 }

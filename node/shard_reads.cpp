@@ -87,6 +87,44 @@ Future<absl::StatusOr<std::vector<StoredOrder>>> ReadRows(const ReadScope& scope
   co_return orders;
 }
 
+Future<absl::Status> Help(const ReadScope& scope, Search& helper) {
+  Slicer slicer(scope);
+  CO_RETURN_IF_ERROR(co_await slicer.Yield(false));
+  while (!helper.done()) {
+    if (slicer.IsDue()) CO_RETURN_IF_ERROR(co_await slicer.Yield(false));
+    CO_RETURN_IF_ERROR(helper.Step());
+  }
+  co_return absl::OkStatus();
+}
+
+// After each slice it gets one more helper, while there are threads to spare.
+Future<absl::StatusOr<SearchResult>> RunSearch(const ReadScope& scope, Search& search) {
+  std::vector<std::unique_ptr<Search>> helpers;
+  std::vector<Future<absl::Status>> helping;
+  absl::Status status;
+  Slicer slicer(scope);
+  while (!search.done() && status.ok()) {
+    if (!slicer.IsDue()) {
+      status = search.Step();
+      continue;
+    }
+    status = co_await slicer.Yield(true);
+    if (!status.ok() || helpers.size() + 1 >= CoreCount() ||
+        !scope.pool.HasThreadToSpare(scope.target.tenant))
+      continue;
+    if (std::unique_ptr<Search> helper = search.MakeHelper())
+      helping.push_back(Help(scope, *helpers.emplace_back(std::move(helper))));
+  }
+  for (Future<absl::Status>& help : helping) status.Update(co_await help);
+  CO_RETURN_IF_ERROR(status);
+  for (const std::unique_ptr<Search>& helper : helpers) search.Join(*helper);
+  while (true) {
+    CO_ASSIGN_OR_RETURN(const bool is_over, search.Conclude());
+    if (is_over) co_return search.Finish();
+    if (slicer.IsDue()) CO_RETURN_IF_ERROR(co_await slicer.Yield(false));
+  }
+}
+
 class PageReader final : public HitReader {
  public:
   PageReader(ReadScope scope, std::vector<RowRef> rows)
@@ -142,11 +180,7 @@ Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRe
     co_return found;
   }
   Search search(*scope.snapshot, request, scope.first_place);
-  for (Slicer slicer(scope); !search.done();) {
-    if (slicer.IsDue()) CO_RETURN_IF_ERROR(co_await slicer.Yield(true));
-    CO_RETURN_IF_ERROR(search.Step());
-  }
-  SearchResult result = search.Finish();
+  CO_ASSIGN_OR_RETURN(SearchResult result, co_await RunSearch(scope, search));
   found.total = result.total;
   found.max_score = result.max_score;
   found.aggregates = std::move(result.aggregates);

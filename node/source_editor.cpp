@@ -104,10 +104,9 @@ absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, StoredText old, Conte
   const bool is_patch = op.kind != kPut && !old.source.empty();
   ASSIGN_OR_RETURN(const Json* body,
                    ParseSource(body_json_, op.kind == kUpdate && !is_patch ? op.upsert : op.body));
-  if (const Json& id = (*body)["order_id"]; context.policy.whole_orders &&
-                                            context.schema->mapping().id_field.empty() &&
-                                            id.is_scalar() && id.text != op.id)
-    return Mismatch("order_id", id.text, op.id);  // The index is behind the alias `orders`.
+  if (const Json& id = (*body)["order_id"];
+      context.is_behind_orders && id.is_scalar() && id.text != op.id)
+    return Mismatch("order_id", id.text, op.id);
   // Only what the writer sent is held to the mapping. The rest was accepted before.
   RETURN_IF_ERROR(CheckBody(*body, context));
 

@@ -25,6 +25,7 @@ class SourceEditor {
     WritePolicy policy;
     std::shared_ptr<const Schema> schema;  // Replaced when the mapping is extended.
     MappingExtender extend_mapping;
+    bool is_behind_orders = false;  // The alias, which /v1 serves.
   };
 
   // `old.source` is empty if there is no order. Returns false if the write changes nothing and may

@@ -22,7 +22,8 @@ absl::Status WriteGroup::Select(const ShardTarget& target, const WritePolicy& po
   if (map_->ClusterOf(target.shard).second.tier == Tier::kCold)
     cold_bound_ = index.archived_before.value_or(kLowest);
   context_ = {policy, index.schema,
-              [this](std::span<const FieldSpec> fields) { return MapFields(fields); }};
+              [this](std::span<const FieldSpec> fields) { return MapFields(fields); },
+              map_->IsBehindOrdersAlias(index)};
   return absl::OkStatus();
 }
 

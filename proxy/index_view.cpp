@@ -1,5 +1,7 @@
 #include "proxy/index_view.h"
 
+#include <array>
+
 #include "cluster/map_edits.h"
 #include "cluster/routing.h"
 #include "index/schema/definition.h"
@@ -44,7 +46,13 @@ absl::StatusOr<ShardId> IndexView::ArchiveOf(std::string_view merchant) const {
 }
 
 absl::StatusOr<const Field*> IndexView::FindField(std::string_view path) const {
+  constexpr std::array<std::string_view, 8> kMetadata = {
+      "_index", "_version", "_primary_term", "_source",
+      "_type",  "_ignored", "_field_names",  "_nested_path"};
   const Field* field = schema().Find(path);
+  // Elasticsearch has these, so "no order has it" would be a wrong answer.
+  if (field == nullptr && std::ranges::count(kMetadata, path) > 0)
+    return BadArgument("the metadata field [{}] is not supported here", path);
   if (field == nullptr || field->type == FieldType::kObject) return nullptr;
   if (field->is_personal) RETURN_IF_ERROR(AboutField(path, caller_.CheckScope(Scope::kPersonal)));
   if (field->type == FieldType::kOpaque)
@@ -66,7 +74,7 @@ absl::StatusOr<std::vector<const Field*>> IndexView::FindFields(std::string_view
   for (const Field& field : schema().fields()) {
     const bool has_values = field.type != FieldType::kObject && field.type != FieldType::kOpaque &&
                             field.type != FieldType::kFolded;
-    if (has_values && field.column.id >= kFirstFieldColumn &&
+    if (has_values && (field.column.id >= kFirstFieldColumn || field.role != Field::Role::kNone) &&
         (!field.is_personal || caller_.Has(Scope::kPersonal)) && wildcard->Matches(field.path))
       fields.push_back(&field);
   }
@@ -76,7 +84,14 @@ absl::StatusOr<std::vector<const Field*>> IndexView::FindFields(std::string_view
 absl::StatusOr<const Field*> IndexView::RequireField(std::string_view path) const {
   ASSIGN_OR_RETURN(const Field* field, FindField(path));
   if (field == nullptr) return BadArgument("the index has no field {}", Quoted(path));
-  return field;
+  if (field->type != FieldType::kText) return field;
+  // Words would find "paid" in "not paid". A guessed mapping has a keyword beside each text.
+  const auto whole = std::ranges::find(field->multi_fields, FieldType::kKeyword, &Field::type);
+  if (whole != field->multi_fields.end()) return *whole;
+  return BadArgument(
+      "the index maps {} as text alone, and this needs a keyword; `ordex admin reindex` can change "
+      "that",
+      Quoted(path));
 }
 
 absl::StatusOr<Query> IndexView::QueryExists(std::string_view path,

@@ -49,7 +49,7 @@ class IndexView {
   // searched, and those that are not the caller's to see.
   [[nodiscard]] absl::StatusOr<std::vector<const Field*>> FindFields(
       std::string_view pattern) const;
-  // As FindField(), but there has to be one.
+  // As FindField(), but there has to be one with whole values: for a text, the keyword beside it.
   [[nodiscard]] absl::StatusOr<const Field*> RequireField(std::string_view path) const;
   // Has a value at `path`; for an object, in any field inside that the caller may see. With `rows`,
   // only fields of that nested field's items count, or if it is null those of the order itself.

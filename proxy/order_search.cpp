@@ -115,6 +115,10 @@ Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const I
       search.size == 0 ? 0 : search.offset + search.size + 1;  // One more shows if there are more.
 
   const std::vector<ShardId> targets = ShardsFor(index, search);
+  for (Aggregation& aggregation : request.aggregations)
+    aggregation.is_final = targets.size() == 1 && search.finishes_aggregates &&
+                           !aggregation.is_wanted && aggregation.min_count == 1 &&
+                           aggregation.key_parts == 0;
   // Several shards may each have a hit of one group, which is read and then dropped.
   const bool may_repeat = request.collapse && targets.size() > 1;
   const Span known_page = targets.size() == 1 || (search.in_one_trip && search.offset == 0)

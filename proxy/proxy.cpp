@@ -106,12 +106,13 @@ Future<HttpResponse> Proxy::Answer(HttpExchange& exchange) {
   } else {
     reply = target.status();
   }
-  HttpResponse response = reply.ok() ? *std::move(reply) : ErrorResponse(url, reply.status());
+  const bool has_succeeded = reply.ok();
+  HttpResponse response = has_succeeded ? *std::move(reply) : ErrorResponse(url, reply.status());
   if (!IsRest(url)) response.headers.emplace_back("X-Elastic-Product", "Elasticsearch");
   if (!target.ok()) co_return response;
   if (response.status == 405)
     response.headers.emplace_back("Allow", routes_.AllowedMethods(*target));
-  const std::string* paths = reply.ok() ? target->Find("filter_path") : nullptr;
+  const std::string* paths = has_succeeded ? target->Find("filter_path") : nullptr;
   const std::string* pretty = target->Find("pretty");
   if ((paths == nullptr && pretty == nullptr) ||
       response.Header("Content-Type").find("json") == std::string_view::npos)

@@ -20,15 +20,18 @@ absl::Status CheckSize(std::string_view what, std::string_view text) {
 
 // Takes from the source what the op lacks. Returns whether the op has to be checked against the
 // orders that have its id.
-absl::StatusOr<bool> ReadAddress(const Schema& schema, Addressing addressing, JsonDocument& json,
+absl::StatusOr<bool> ReadAddress(const IndexView& index, Addressing addressing, JsonDocument& json,
                                  WriteOp& op) {
+  const Schema& schema = index.schema();
   const Mapping& mapping = schema.mapping();
   const bool lacks_merchant = schema.is_order_index() && op.merchant.empty();
   if (schema.requires_routing() && op.merchant.empty())
     return BadArgument("the index's mapping says that routing is required");
   const bool by_source = addressing == Addressing::kBySource;
   const std::string_view id_field =
-      by_source && mapping.id_field.empty() ? "order_id" : std::string_view(mapping.id_field);
+      mapping.id_field.empty() && (by_source || index.map().IsBehindOrdersAlias(index.entry()))
+          ? "order_id"
+          : std::string_view(mapping.id_field);
   const std::string_view source = op.kind == WriteOp::Kind::kPut ? op.body : op.upsert;
   if (!source.empty() && (lacks_merchant || (op.id.empty() && !id_field.empty()))) {
     const absl::StatusOr<const Json*> parsed = json.ParseObject(source);
@@ -95,7 +98,7 @@ Future<absl::Status> AddressWrites(const Services& services, const IndexView& in
   std::vector<bool> is_unrouted(ops.size());
   StringMap<Owners> owners;
   for (size_t i = 0; i < ops.size(); ++i) {
-    const absl::StatusOr<bool> unrouted = ReadAddress(index.schema(), addressing, json, ops[i]);
+    const absl::StatusOr<bool> unrouted = ReadAddress(index, addressing, json, ops[i]);
     admit(i, unrouted.ok() ? absl::StatusOr<bool>(true) : unrouted);
     is_unrouted[i] = is_pending[i] && *unrouted;
     if (is_unrouted[i]) owners.try_emplace(ops[i].id);

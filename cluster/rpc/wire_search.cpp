@@ -188,7 +188,14 @@ void ToWire(const std::vector<Aggregation>& aggregations, Repeated<wire::Aggrega
     ToWire(aggregation.sort, *out.mutable_sort());
     out.set_size(aggregation.size);
     out.set_is_paged(aggregation.is_paged);
-    out.set_descending(aggregation.is_paged && aggregation.order[0].descending);
+    out.set_is_final(aggregation.is_final);
+    for (const Aggregation::Order& order : aggregation.order) {
+      wire::Aggregation::Order& added = *out.add_order();
+      added.set_by(static_cast<uint32_t>(order.by));
+      added.set_descending(order.descending);
+      added.mutable_path()->Assign(order.path.begin(), order.path.end());
+      added.set_metric(static_cast<uint32_t>(order.metric));
+    }
     if (aggregation.first_key) ToWire(*aggregation.first_key, *out.mutable_first_key());
   }
 }
@@ -209,7 +216,12 @@ absl::StatusOr<std::vector<Aggregation>> FromWire(const Repeated<wire::Aggregati
         .sort = FromWire(in.sort()),
         .size = in.size(),
         .is_paged = in.is_paged(),
-        .order = {{.descending = in.descending()}}};
+        .is_final = in.is_final()};
+    for (const wire::Aggregation::Order& order : in.order())
+      aggregation.order.push_back({static_cast<Aggregation::Order::By>(order.by()),
+                                   order.descending(),
+                                   {order.path().begin(), order.path().end()},
+                                   static_cast<Aggregation::Kind>(order.metric())});
     if (in.has_first_key()) aggregation.first_key = FromWire(in.first_key());
     for (const wire::Column& nested : in.descents())
       aggregation.descents.push_back(FromWire(nested));

@@ -63,6 +63,9 @@ struct Aggregation {
   bool is_paged = false;
   std::optional<Value> first_key;
 
+  // No other shard adds to it, so this one may keep only the first `size` buckets in `order`.
+  bool is_final = false;
+
   // The rest is applied once the shards' results are added up.
   std::vector<Order> order;          // Ascending keys break the remaining ties.
   uint64_t min_count = 1;            // With 0, a histogram has a bucket for every step in its span.

@@ -127,10 +127,12 @@ void Flatten(const Json& json, const std::string& prefix, Settings& settings) {
   }
 }
 
-bool HasNoEffect(std::string_view name) {
-  return std::ranges::any_of(kSettingsWithoutEffect, [name](std::string_view known) {
-    return known.ends_with('.') ? name.starts_with(known) : name == known;
-  });
+// It does not change how orders are indexed.
+bool MayChangeInPlace(std::string_view name) {
+  return name == "max_result_window" ||
+         std::ranges::any_of(kSettingsWithoutEffect, [name](std::string_view known) {
+           return known.ends_with('.') ? name.starts_with(known) : name == known;
+         });
 }
 
 absl::Status ApplySettings(const Settings& settings, Mapping& mapping) {
@@ -146,7 +148,9 @@ absl::Status ApplySettings(const Settings& settings, Mapping& mapping) {
         for (const std::string_view path : Split(list, ','))
           mapping.personal_fields.emplace_back(Trim(path));
       }
-    } else if (!name.starts_with("analysis.") && !HasNoEffect(name)) {
+    } else if (name == "max_result_window") {
+      RETURN_IF_ERROR(ReadInteger(*value, 1, 1, INT32_MAX).status());
+    } else if (!name.starts_with("analysis.") && !MayChangeInPlace(name)) {
       return BadArgument("the setting {} is not supported", Quoted("index." + name));
     }
   }
@@ -246,15 +250,16 @@ absl::Status AmendSettings(const Json& json, Mapping& mapping) {
   Settings settings;
   Flatten(json, "", settings);
   if (settings.empty()) return BadArgument("there are no settings to change");
+  RETURN_IF_ERROR(ReadSettings(json, mapping));
   for (const auto& [name, value] : settings) {
-    if (!HasNoEffect(name))
+    if (!MayChangeInPlace(name))
       return BadArgument(
           "the setting {} cannot be changed in place; `ordex admin reindex` changes analyzers and "
           "personal fields",
           Quoted("index." + name));
   }
   ++mapping.version;
-  return ReadSettings(json, mapping);
+  return absl::OkStatus();
 }
 
 std::string FlattenSettings(const Json& json) {

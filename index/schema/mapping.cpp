@@ -102,8 +102,8 @@ std::optional<FieldType> FieldTypeNamed(std::string_view name) {
 
 ValueKind KindOf(FieldType type) {
   switch (type) {
-    case FieldType::kKeyword:
-    case FieldType::kFolded: return ValueKind::kKeyword;
+    case FieldType::kKeyword: return ValueKind::kKeyword;
+    case FieldType::kFolded: return ValueKind::kPassage;
     case FieldType::kText: return ValueKind::kText;
     case FieldType::kHalfFloat:
     case FieldType::kScaledFloat:

@@ -39,7 +39,7 @@ std::optional<long double> Aggregate::Metric(Aggregation::Kind kind, ColumnRef c
   using enum Aggregation::Kind;
   const bool is_float = column.kind == ValueKind::kFloat;
   const long double sum = is_float ? float_sum : static_cast<long double>(integer_sum);
-  if (kind == kCardinality) return buckets.size();
+  if (kind == kCardinality) return buckets.size() + value_count;
   if (kind == kValueCount) return value_count;
   if (kind == kSum) return sum;
   if (value_count == 0) return std::nullopt;

@@ -22,7 +22,7 @@ struct Aggregate {
   // A metric. Integers add up exactly.
   __int128 integer_sum = 0;
   long double float_sum = 0;
-  uint64_t value_count = 0;
+  uint64_t value_count = 0;  // With buckets: how many rows, or distinct values, those left out had.
   int64_t min = kHighest;
   int64_t max = kLowest;
 
@@ -50,9 +50,11 @@ struct Bucket {
 void MergeAggregates(const std::vector<Aggregation>& aggregations, std::vector<Aggregate> from,
                      std::vector<Aggregate>& into);
 
-// Fills, orders and cuts the buckets for the reply. Afterwards a bucket aggregation's
-// `value_count` is the count of the buckets that were cut.
+// Fills, orders and cuts the buckets for the reply.
 [[nodiscard]] absl::Status FinishAggregates(const std::vector<Aggregation>& aggregations,
                                             std::vector<Aggregate>& results);
+
+// In the order of a reply. Requires: their keys have no parts.
+[[nodiscard]] bool BucketPrecedes(const Aggregation& aggregation, const Bucket& a, const Bucket& b);
 
 }  // namespace ordex

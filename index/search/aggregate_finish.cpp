@@ -163,4 +163,9 @@ absl::Status FinishAggregates(const std::vector<Aggregation>& aggregations,
   return Finish(aggregations, results, bucket_count);
 }
 
+bool BucketPrecedes(const Aggregation& aggregation, const Bucket& a, const Bucket& b) {
+  static const Aggregate kNoParts;
+  return BucketOrder(aggregation, kNoParts)(a, b);
+}
+
 }  // namespace ordex

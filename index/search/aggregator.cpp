@@ -1,10 +1,8 @@
 #include "index/search/aggregator.h"
 
 #include <algorithm>
-#include <numeric>
 
-#include "index/analysis/analyzer.h"
-#include "index/search/scorer.h"
+#include "index/search/keyed_rows.h"
 
 namespace ordex {
 namespace {
@@ -16,32 +14,11 @@ constexpr uint64_t kMaxVectorPasses = 16;
 
 using Rows = Aggregator::Rows;
 
-struct KeyedRow {
-  int64_t key;
-  uint32_t row;
-
-  auto operator<=>(const KeyedRow&) const = default;
-};
-
-// Requires: the rows ascend.
-void SortByKey(std::vector<KeyedRow>& entries) {
-  if (entries.empty()) return;
-  const auto [lowest, highest] = std::ranges::minmax(entries, {}, &KeyedRow::key);
-  const uint64_t span = static_cast<uint64_t>(highest.key) - static_cast<uint64_t>(lowest.key);
-  if (span > 8 * entries.size()) return std::sort(entries.begin(), entries.end());
-  std::vector<uint32_t> starts(span + 2);
-  for (const KeyedRow& entry : entries) ++starts[entry.key - lowest.key + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<KeyedRow> sorted(entries.size());
-  for (const KeyedRow& entry : entries) sorted[starts[entry.key - lowest.key]++] = entry;
-  entries.swap(sorted);
-}
-
 // Each pair of a key and a row that has it, sorted by key.
 template <typename KeyOf>
-std::vector<KeyedRow> KeysOf(const Column& column, const Rows& rows, bool with_repeats,
-                             KeyOf key_of) {
-  std::vector<KeyedRow> entries;
+std::vector<KeyedRow<int64_t>> KeysOf(const Column& column, const Rows& rows, bool with_repeats,
+                                      KeyOf key_of) {
+  std::vector<KeyedRow<int64_t>> entries;
   entries.reserve(rows.Count());
   rows.ForEach([&](uint32_t row) {
     const Span span = column.Entries(row);
@@ -64,15 +41,24 @@ void AddValue(int64_t value, uint64_t times, bool is_float, Aggregate& result) {
   }
 }
 
-void CollectMetric(const Aggregation& aggregation, const Column& column, const Rows& rows,
-                   Aggregate& result) {
+bool IsHistogram(const Aggregation& aggregation) {
+  return aggregation.kind == Kind::kDateHistogram || aggregation.kind == Kind::kHistogram;
+}
+
+}  // namespace
+
+void Aggregator::CollectMetric(const Aggregation& aggregation, const Column& column,
+                               const Rows& rows, Aggregate& result) {
   const bool is_float = aggregation.column.kind == ValueKind::kFloat;
   if (aggregation.kind == Kind::kTextLengths) {
-    const uint32_t first_unreal_term = column.dictionary().LowerBound(kAfterAllTerms);
+    uint64_t sum = 0;
+    uint64_t count = 0;
     rows.ForEach([&](uint32_t row) {
-      if (const uint32_t length = LengthOf(column, row, first_unreal_term); length > 0)
-        AddValue(length, 1, false, result);
+      sum += column.LengthOf(row);
+      count += column.LengthOf(row) > 0 ? 1 : 0;
     });
+    result.integer_sum += sum;
+    result.value_count += count;
   } else if (HasTerms(aggregation.column.kind)) {  // A row's repeated terms count once.
     result.value_count += KeysOf(column, rows, false, std::identity()).size();
   } else if ((aggregation.kind == Kind::kSum || aggregation.kind == Kind::kAverage) && !is_float &&
@@ -90,24 +76,21 @@ void CollectMetric(const Aggregation& aggregation, const Column& column, const R
   }
 }
 
-bool IsHistogram(const Aggregation& aggregation) {
-  return aggregation.kind == Kind::kDateHistogram || aggregation.kind == Kind::kHistogram;
-}
-
-}  // namespace
-
-absl::Status Aggregator::Run(const std::vector<Aggregation>& aggregations, const Segment& segment,
-                             bool in_time_order, std::vector<Aggregate>& results) {
-  Collect(aggregations, {segment.level(), &window_, {}, in_time_order}, results);
-  if (group_count_ <= kMaxGroups) return absl::OkStatus();
+absl::Status CheckGroupCount(size_t count) {
+  if (count <= kMaxGroups) return absl::OkStatus();
   return Error(
       Fault::kTooManyBuckets,
       "the aggregations meet more than {} groups or distinct values on one shard; narrow the query",
       kMaxGroups);
 }
 
-void Aggregator::Collect(const std::vector<Aggregation>& aggregations, const Rows& rows,
-                         std::vector<Aggregate>& results) {
+void Aggregator::Run(const Aggregation& aggregation, const Segment& segment, bool in_time_order,
+                     Aggregate& result) {
+  Collect({&aggregation, 1}, {segment.level(), &window_, {}, in_time_order}, {&result, 1});
+}
+
+void Aggregator::Collect(std::span<const Aggregation> aggregations, const Rows& rows,
+                         std::span<Aggregate> results) {
   for (size_t i = 0; i < aggregations.size(); ++i) {
     const Aggregation& aggregation = aggregations[i];
     const size_t groups_before = group_count_;
@@ -214,7 +197,7 @@ void Aggregator::GroupRows(const Aggregation& aggregation, const Column& column,
     }
     return start;
   };
-  const std::vector<KeyedRow> entries =
+  const std::vector<KeyedRow<int64_t>> entries =
       IsHistogram(aggregation)
           ? KeysOf(column, rows, false, bucket_of)
           : KeysOf(column, rows, aggregation.kind == Kind::kPercentiles, std::identity());

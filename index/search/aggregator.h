@@ -17,11 +17,10 @@ class Aggregator {
   Aggregator(const RowSet& window, std::span<const float> scores, size_t& group_count)
       : window_(window), scores_(scores), group_count_(group_count) {}
 
-  // `results` has an entry for each of `aggregations`. `in_time_order` says that the rows lie in
-  // one merchant's run. Fails past kMaxGroups.
-  [[nodiscard]] absl::Status Run(const std::vector<Aggregation>& aggregations,
-                                 const Segment& segment, bool in_time_order,
-                                 std::vector<Aggregate>& results);
+  // `in_time_order` says that the rows lie in one merchant's run. Past kMaxGroups it leaves groups
+  // out.
+  void Run(const Aggregation& aggregation, const Segment& segment, bool in_time_order,
+           Aggregate& result);
 
   // Some rows of one level, in ascending order: a bitmap, or a list when grouping has scattered
   // them.
@@ -40,9 +39,13 @@ class Aggregator {
     }
   };
 
+  // For a metric, whose `missing` it leaves to the caller.
+  static void CollectMetric(const Aggregation& aggregation, const Column& column, const Rows& rows,
+                            Aggregate& result);
+
  private:
-  void Collect(const std::vector<Aggregation>& aggregations, const Rows& rows,
-               std::vector<Aggregate>& results);
+  void Collect(std::span<const Aggregation> aggregations, const Rows& rows,
+               std::span<Aggregate> results);
   void Fill(const Aggregation& aggregation, Value key, const Rows& rows, Aggregate& result);
 
   // In aggregator.cpp: by the values of a column.
@@ -67,5 +70,8 @@ class Aggregator {
   size_t& group_count_;
   std::map<const Query*, std::vector<bool>> matches_;  // From the level's first row in the window.
 };
+
+// Fails past kMaxGroups.
+[[nodiscard]] absl::Status CheckGroupCount(size_t count);
 
 }  // namespace ordex

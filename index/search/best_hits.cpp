@@ -61,11 +61,22 @@ SortValues RowSorter::ValuesOf(uint32_t row, float score) const {
   return values;
 }
 
+void BestHits::DropHopeless(const Level& level, RowSet& rows) const {
+  const SortKey& key = request_.sort[0];
+  const Column* column =
+      is_full() && key.is_plain() && !HasTerms(key.column.kind) ? level.Find(key.column) : nullptr;
+  if (column == nullptr || !column->is_dense() || column->has_gaps()) return;
+  const int64_t worst = std::get<int64_t>(hits_.rbegin()->values[0]);
+  const auto codes =
+      key.descending ? column->CodesBetween(worst, kHighest) : column->CodesBetween(kLowest, worst);
+  codes ? column->KeepRows(rows, *codes) : rows.Clear();
+}
+
 void BestHits::Collect(const Level& level, int64_t first_place, const RowSet& rows,
                        std::span<const float> scores) {
   const RowSorter sorter(request_.sort, level, first_place);
   const Column* groups = request_.collapse ? level.Find(*request_.collapse) : nullptr;
-  rows.ForEach([&](uint32_t row) {
+  const auto consider = [&](uint32_t row) {
     const float score = scores.empty() ? 0 : scores[row - rows.window().begin];
     if ((is_full() && sorter.CompareFirst(row, score, hits_.rbegin()->values) > 0) ||
         (!request_.after.empty() && sorter.CompareFirst(row, score, request_.after) < 0))
@@ -80,7 +91,15 @@ void BestHits::Collect(const Level& level, int64_t first_place, const RowSet& ro
                                            : groups->Materialize(groups->ValueAt(entries.begin)));
     }
     Offer(std::move(hit));
-  });
+  };
+  // Chunks start small, so that the bound tightens before most rows are looked at.
+  Span left = rows.window();
+  for (uint32_t size = 64; !left.empty(); size *= 2) {
+    RowSet chunk(rows, {left.begin, left.begin + std::min(size, left.size())});
+    left.begin = chunk.window().end;
+    DropHopeless(level, chunk);
+    chunk.ForEach(consider);
+  }
 }
 
 void BestHits::Offer(Hit hit) {

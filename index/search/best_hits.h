@@ -41,6 +41,7 @@ class BestHits {
   // `scores` covers the window of `rows`, or is empty.
   void Collect(const Level& level, int64_t first_place, const RowSet& rows,
                std::span<const float> scores);
+  void Offer(Hit hit);
   [[nodiscard]] bool is_full() const { return hits_.size() == request_.limit; }
   [[nodiscard]] std::vector<Hit> Finish() const { return {hits_.begin(), hits_.end()}; }
 
@@ -53,7 +54,8 @@ class BestHits {
   };
   using Hits = std::multiset<Hit, Precedes>;
 
-  void Offer(Hit hit);
+  // Drops the rows that their first key alone keeps out, where a scan can tell.
+  void DropHopeless(const Level& level, RowSet& rows) const;
 
   const SearchRequest& request_;
   Hits hits_;

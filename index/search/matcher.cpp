@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
 #include "index/search/column_matchers.h"
 #include "index/search/text_matchers.h"
 #include "index/segment/segment.h"
@@ -93,13 +94,34 @@ class Binder {
     });
   }
 
+  MatcherPtr operator()(const TermsQuery& query) const {
+    if (query.column != kIdColumn || level_.above() != nullptr) return BindToColumn(query);
+    const Segment& segment = level_.segment();
+    std::vector<uint32_t> found;
+    for (const std::string& id : query.terms) {
+      segment.id_table().ForEachCandidate(StableHash(id), [&](uint32_t row) {
+        if (segment.HasId(row, id)) found.push_back(row);
+      });
+    }
+    if (found.empty()) return nullptr;
+    return MakeMatcher(Cost::kWholeWords, [found = std::move(found)](RowSet& rows) {
+      RowSet listed = RowSet::None(rows.window());
+      for (const uint32_t row : found) {
+        if (row - rows.window().begin < rows.window().size()) listed.Add(row);
+      }
+      rows.Intersect(listed);
+    });
+  }
+
+  MatcherPtr operator()(const auto& leaf) const { return BindToColumn(leaf); }
+
+ private:
   template <typename Leaf>
-  MatcherPtr operator()(const Leaf& leaf) const {
+  MatcherPtr BindToColumn(const Leaf& leaf) const {
     const Column* column = level_.Find(leaf.column);
     return column == nullptr ? nullptr : BindLeaf(leaf, *column, visited_);
   }
 
- private:
   const Level& level_;
   uint32_t visited_;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "index/analysis/analyzer.h"
 #include "index/segment/level.h"
 
 namespace ordex {
@@ -22,14 +21,6 @@ uint32_t AsLuceneKeepsIt(uint32_t length) {
 }
 
 }  // namespace
-
-uint32_t LengthOf(const Column& column, uint32_t row, uint32_t first_unreal_term) {
-  const Span entries = column.Entries(row);
-  uint32_t length = 0;
-  for (uint32_t entry = entries.begin; entry < entries.end; ++entry)
-    length += column.codes()[entry] < first_unreal_term ? 1 : 0;
-  return length;
-}
 
 Scorer::Scorer(const Scoring& scoring, const Level& level, uint32_t visited)
     : scoring_(scoring),
@@ -61,11 +52,10 @@ void Scorer::AddText(const RowSet& rows, std::span<float> scores) const {
   const Column* column = level_.Find(scoring_.phrase.column);
   if (column == nullptr) return;
   const PhraseCounter counter(scoring_.phrase, *column);
-  const uint32_t first_unreal_term = column->dictionary().LowerBound(kAfterAllTerms);
+
   rows.ForEach([&](uint32_t row) {
     const float frequency = counter.FrequencyIn(row);
-    const auto length =
-        static_cast<float>(AsLuceneKeepsIt(LengthOf(*column, row, first_unreal_term)));
+    const auto length = static_cast<float>(AsLuceneKeepsIt(column->LengthOf(row)));
     const float norm =
         kSaturation * (1 - kLengthShare + (kLengthShare * length / scoring_.average_length));
     scores[row - rows.window().begin] += scoring_.weight * frequency / (frequency + norm);

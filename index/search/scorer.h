@@ -29,7 +29,4 @@ class Scorer {
   std::vector<Scorer> parts_;
 };
 
-// How many real words a text column has in the row.
-[[nodiscard]] uint32_t LengthOf(const Column& column, uint32_t row, uint32_t first_unreal_term);
-
 }  // namespace ordex

@@ -13,6 +13,10 @@ Search::Search(const Snapshot& snapshot, const SearchRequest& request, int64_t f
       next_place_(first_place),
       top_hits_(request) {
   result_.aggregates.resize(request.aggregations.size());
+  for (size_t i = 0; i < request.aggregations.size(); ++i) {
+    if (TermTally::Suits(request.aggregations[i], snapshot))
+      tallies_.emplace(i, request.aggregations[i]);
+  }
   if (request.collapse || !std::ranges::all_of(request.sort, &SortKey::is_plain))
     best_hits_.emplace(request);
   is_by_place_ = !request.collapse && !request.sort.empty() &&
@@ -72,9 +76,14 @@ absl::Status Search::Step() {
   if (runs_.empty()) return absl::OkStatus();
 
   Span& run = runs_.back();
-  RowSet rows = RowSet::All({run.begin, std::min(run.end, run.begin + RowSet::kMaxRows)});
-  run.begin = rows.window().end;
+  const Span window{run.begin, std::min(run.end, run.begin + RowSet::kMaxRows)};
+  run.begin = window.end;
   if (run.empty()) runs_.pop_back();
+  if (uint64_t number = window_count_++;
+      next_window_ != nullptr && !next_window_->compare_exchange_strong(number, window_count_))
+    return absl::OkStatus();
+
+  RowSet rows = RowSet::All(window);
 
   if (segment_->dead_rows != nullptr)
     rows.Subtract(std::span(*segment_->dead_rows).subspan(rows.base() / 64));
@@ -85,10 +94,7 @@ absl::Status Search::Step() {
     scores_.assign(rows.window().size(), 0);
     scorer_->Add(rows, scores_);
   }
-  if (!request_.aggregations.empty())
-    RETURN_IF_ERROR(
-        Aggregator(rows, scores_, group_count_)
-            .Run(request_.aggregations, *segment_->segment, in_time_order, result_.aggregates));
+  if (!request_.aggregations.empty()) RETURN_IF_ERROR(AddToAggregates(rows));
   if (request_.post_filter) {
     if (post_filter_ == nullptr) return absl::OkStatus();
     post_filter_->Narrow(rows);
@@ -107,8 +113,56 @@ absl::Status Search::Step() {
   return absl::OkStatus();
 }
 
+absl::Status Search::AddToAggregates(const RowSet& rows) {
+  Aggregator aggregator(rows, scores_, group_count_);
+  for (size_t i = 0; i < request_.aggregations.size(); ++i) {
+    if (const auto tally = tallies_.find(i); tally != tallies_.end()) {
+      tally->second.Add(*segment_->segment, rows);
+    } else {
+      aggregator.Run(request_.aggregations[i], *segment_->segment, request_.merchants.has_value(),
+                     result_.aggregates[i]);
+    }
+  }
+  return CheckGroupCount(group_count_);
+}
+
+std::unique_ptr<Search> Search::MakeHelper() {
+  if (std::ranges::count(request_.sort, kPlaceColumn, &SortKey::column) > 0) return nullptr;
+  if (next_window_ == nullptr)
+    next_window_ = std::make_shared<std::atomic<uint64_t>>(window_count_);
+  auto helper = std::make_unique<Search>(snapshot_, request_);
+  helper->next_window_ = next_window_;
+  return helper;
+}
+
+std::vector<Hit> Search::TakeHits() {
+  return best_hits_ ? best_hits_->Finish() : top_hits_.Finish();
+}
+
+void Search::Join(Search& helper) {
+  result_.total += helper.result_.total;
+  result_.max_score = std::max(result_.max_score, helper.result_.max_score);
+  MergeAggregates(request_.aggregations, std::move(helper.result_.aggregates), result_.aggregates);
+  for (auto& [position, tally] : tallies_) tally.Join(helper.tallies_.at(position));
+  std::ranges::move(helper.TakeHits(), std::back_inserter(result_.hits));
+}
+
+absl::StatusOr<bool> Search::Conclude() {
+  if (tallies_.empty()) return true;
+  auto& [position, tally] = *tallies_.begin();
+  if (tally.Conclude(result_.aggregates[position], group_count_)) tallies_.erase(tallies_.begin());
+  RETURN_IF_ERROR(CheckGroupCount(group_count_));
+  return tallies_.empty();
+}
+
 SearchResult Search::Finish() {
-  result_.hits = best_hits_ ? best_hits_->Finish() : top_hits_.Finish();
+  std::vector<Hit> of_helpers = std::exchange(result_.hits, TakeHits());
+  if (of_helpers.empty()) return std::move(result_);
+  BestHits all(request_);
+  for (std::vector<Hit>* hits : {&of_helpers, &result_.hits}) {
+    for (Hit& hit : *hits) all.Offer(std::move(hit));
+  }
+  result_.hits = all.Finish();
   return std::move(result_);
 }
 

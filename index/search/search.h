@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -7,6 +9,7 @@
 #include "index/search/aggregate.h"
 #include "index/search/best_hits.h"
 #include "index/search/scorer.h"
+#include "index/search/term_tally.h"
 #include "index/search/top_hits.h"
 #include "index/store/snapshot.h"
 
@@ -37,11 +40,23 @@ class Search {
   [[nodiscard]] absl::Status Step();
   // What the steps of a scan have found, for the caller to take from the back.
   [[nodiscard]] std::vector<RowRef>& scanned_rows() { return scanned_rows_; }
-  // Requires: done().
+
+  // Another search for another thread. From now on each window goes to whichever gets there first.
+  // Null if this one has to meet the rows in order.
+  [[nodiscard]] std::unique_ptr<Search> MakeHelper();
+  // Requires: both are done().
+  void Join(Search& helper);
+
+  // The steps that are left once it is done(), and has joined its helpers. Returns whether that was
+  // the last.
+  [[nodiscard]] absl::StatusOr<bool> Conclude();
+  // Requires: it has concluded.
   [[nodiscard]] SearchResult Finish();
 
  private:
   void BeginSegment(const LiveSegment& live);
+  absl::Status AddToAggregates(const RowSet& rows);
+  [[nodiscard]] std::vector<Hit> TakeHits();
 
   const Snapshot& snapshot_;
   const SearchRequest& request_;
@@ -57,7 +72,10 @@ class Search {
 
   size_t next_segment_ = 0;
   const LiveSegment* segment_ = nullptr;
-  std::vector<Span> runs_;  // What is left of the current segment.
+  std::vector<Span> runs_;     // What is left of the current segment.
+  uint64_t window_count_ = 0;  // Of those that it has taken or passed over.
+  std::shared_ptr<std::atomic<uint64_t>>
+      next_window_;  // The first that nobody has taken, if it has helpers.
   MatcherPtr matcher_;
   MatcherPtr post_filter_;
 
@@ -65,7 +83,8 @@ class Search {
   std::vector<float> scores_;
 
   TopHits top_hits_;
-  std::optional<BestHits> best_hits_;  // In its place, for a sort that it cannot do.
+  std::optional<BestHits> best_hits_;    // In its place, for a sort that it cannot do.
+  std::map<size_t, TermTally> tallies_;  // By the position of their aggregation.
   SearchResult result_;
   std::vector<RowRef> scanned_rows_;
   size_t group_count_ = 0;

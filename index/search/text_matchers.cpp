@@ -32,7 +32,7 @@ class PatternTest {
   [[nodiscard]] bool Matches(uint64_t ordinal) const {
     if (ordinal - range_.begin >= range_.size()) return false;
     if (uses_digits_ && dictionary_.last_digits()[ordinal] != digits_) return false;
-    return pattern_.Matches(dictionary_[ordinal]);
+    return pattern_.Matches(dictionary_.Read(ordinal, buffer_));
   }
 
   [[nodiscard]] std::vector<uint64_t> Enumerate() const {
@@ -41,7 +41,7 @@ class PatternTest {
       RowSet terms = RowSet::All({first, std::min(first + RowSet::kMaxRows, range_.end)});
       if (uses_digits_) KeepCodesBetween(dictionary_.last_digits(), digits_, digits_, terms);
       terms.ForEach([&](uint32_t ordinal) {
-        if (pattern_.Matches(dictionary_[ordinal])) ordinals.push_back(ordinal);
+        if (pattern_.Matches(dictionary_.Read(ordinal, buffer_))) ordinals.push_back(ordinal);
       });
     }
     return ordinals;
@@ -53,6 +53,85 @@ class PatternTest {
   Span range_;
   bool uses_digits_;
   uint16_t digits_;
+  mutable std::string buffer_;
+};
+
+// The longest text that every match is known to contain.
+std::string_view RequiredPiece(const TermPattern& pattern) {
+  const bool is_wildcard = pattern.kind() == TermPattern::Kind::kWildcard;
+  if (!is_wildcard && pattern.kind() != TermPattern::Kind::kContainsEveryWord) return {};
+  std::string_view longest;
+  for (std::string_view left = pattern.text(); !left.empty();) {
+    const std::string_view piece = left.substr(0, left.find_first_of(is_wildcard ? "*?\\" : " "));
+    if (piece.size() > longest.size()) longest = piece;
+    left.remove_prefix(std::min(left.size(), piece.size() + 1));
+  }
+  return longest;
+}
+
+// Tests each term when a row first shows it: a merchant uses few of a segment's terms, and the work
+// is spread over the windows.
+class LazyPatternFilter {
+ public:
+  LazyPatternFilter(const TermPattern& pattern, PatternTest test, const Column& column,
+                    uint32_t visited)
+      : test_(std::move(test)),
+        column_(column),
+        verdicts_(column.dictionary().size() + kGroup),
+        piece_(visited > column.dictionary().size() / 4 ? RequiredPiece(pattern) : "") {}
+
+  void operator()(RowSet& rows) {
+    const Span window = rows.window();
+    if (!column_.is_lists() || 2 * rows.Count() < window.size())
+      return column_.KeepRows(rows, [this](uint64_t ordinal) { return Matches(ordinal); });
+    // Lists of uneven lengths are far quicker to read as one.
+    RowSet found = RowSet::None(window);
+    const PackedInts codes = column_.codes();
+    const uint32_t end = column_.Entries(window.end - 1).end;
+    uint32_t row = window.begin;
+    for (uint32_t entry = column_.Entries(row).begin; entry < end; ++entry) {
+      if (!Matches(codes[entry])) continue;
+      while (row + kGroup < window.end && column_.Entries(row + kGroup).begin <= entry)
+        row += kGroup;
+      while (column_.Entries(row).end <= entry) ++row;
+      found.Add(row);
+    }
+    rows.Intersect(found);
+  }
+
+ private:
+  enum class Verdict : uint8_t { kUnseen, kInLikelyGroup, kNo, kYes };
+  static constexpr uint32_t kGroup = Offsets::kGroup;
+
+  bool Matches(uint64_t ordinal) {
+    if (verdicts_[ordinal] < Verdict::kNo) Judge(static_cast<uint32_t>(ordinal));
+    return verdicts_[ordinal] == Verdict::kYes;
+  }
+
+  void Judge(uint32_t ordinal) {
+    if (!piece_.empty() && verdicts_[ordinal] == Verdict::kUnseen) {
+      const uint32_t first = ordinal - (ordinal % kGroup);
+      std::fill_n(&verdicts_[first], kGroup,
+                  MayHaveMatch(first) ? Verdict::kInLikelyGroup : Verdict::kNo);
+    }
+    if (verdicts_[ordinal] != Verdict::kNo)
+      verdicts_[ordinal] = test_.Matches(ordinal) ? Verdict::kYes : Verdict::kNo;
+  }
+
+  // One pass over the bytes of a group of terms costs about as much as testing one.
+  [[nodiscard]] bool MayHaveMatch(uint32_t first) const {
+    const Dictionary& terms = column_.dictionary();
+    const auto [prefix, rest] = terms.PartsOf(std::min(first + kGroup, terms.size()) - 1);
+    for (size_t size = 1; size < piece_.size(); ++size) {
+      if (prefix.ends_with(piece_.substr(0, size))) return true;
+    }
+    return MayHavePiece({terms.PartsOf(first).rest.begin(), rest.end()}, piece_);
+  }
+
+  PatternTest test_;
+  const Column& column_;
+  std::vector<Verdict> verdicts_;
+  std::string_view piece_;  // Empty where too few of a group's terms will come up.
 };
 
 }  // namespace
@@ -69,19 +148,7 @@ MatcherPtr BindLeaf(const PatternQuery& query, const Column& column, uint32_t vi
       column.KeepRows(rows, [&](uint64_t ordinal) { return test.Matches(ordinal); });
     });
   }
-  // Tests each term when a row first shows it: a merchant uses few of a segment's terms, and the
-  // work is spread over the windows.
-  enum class Verdict : uint8_t { kUntested, kNo, kYes };
-  return MakeMatcher(Cost::kEachTerm,
-                     [&column, test, verdicts = std::vector<Verdict>(column.dictionary().size())](
-                         RowSet& rows) mutable {
-                       column.KeepRows(rows, [&](uint64_t ordinal) {
-                         Verdict& verdict = verdicts[ordinal];
-                         if (verdict == Verdict::kUntested)
-                           verdict = test.Matches(ordinal) ? Verdict::kYes : Verdict::kNo;
-                         return verdict == Verdict::kYes;
-                       });
-                     });
+  return MakeMatcher(Cost::kEachTerm, LazyPatternFilter(*query.pattern, test, column, visited));
 }
 
 PhraseCounter::PhraseCounter(const PhraseQuery& phrase, const Column& column)

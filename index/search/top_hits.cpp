@@ -63,8 +63,9 @@ bool TopHits::Precedes(const Candidate& a, const Candidate& b) const {
       continue;
     }
     const int order = ColumnOf(a.segment, key)
-                          ->dictionary()[Orient(sort, rank_a)]
-                          .compare(ColumnOf(b.segment, key)->dictionary()[Orient(sort, rank_b)]);
+                          ->dictionary()
+                          .Compare(Orient(sort, rank_a),
+                                   ColumnOf(b.segment, key)->dictionary()[Orient(sort, rank_b)]);
     if (order != 0) return (order < 0) != sort.descending;
   }
   return false;

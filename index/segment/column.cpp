@@ -19,11 +19,12 @@ Column::Column(ByteReader& in) {
   codes_ = PackedInts(in);
   if (!HasTerms(ref_.kind)) return;
   dictionary_ = Dictionary(in);
+  if (ref_.kind == ValueKind::kText) lengths_ = PackedInts(in);
   if (in.Number() != 0) postings_ = Postings(in, row_count_);
 }
 
 Value Column::Materialize(int64_t value) const {
-  return HasTerms(ref_.kind) ? Value(std::string(dictionary_[value])) : Value(value);
+  return HasTerms(ref_.kind) ? Value(dictionary_[value]) : Value(value);
 }
 
 std::optional<Column::CodeRange> Column::CodesBetween(int64_t low, int64_t high) const {
@@ -87,7 +88,7 @@ void Column::AppendTo(uint32_t first_row, ColumnValues& out) const {
   out.rows.resize(size);
   out.values.resize(size);
   for (uint32_t ordinal = 0; ordinal < dictionary_.size(); ++ordinal) {
-    out.terms.push_back(dictionary_[ordinal]);
+    out.AddTerm(dictionary_.PartsOf(ordinal));
   }
 }
 

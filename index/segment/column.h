@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
 
+#include "base/arena.h"
 #include "index/segment/dictionary.h"
 #include "index/segment/packed_ints.h"
 #include "index/segment/postings.h"
@@ -17,10 +19,16 @@ struct ColumnValues {
   std::vector<uint32_t> rows;   // In any order, but a row's own entries keep theirs.
   std::vector<int64_t> values;  // Numbers, or positions in `terms`.
   std::vector<std::string_view> terms;
+  std::unique_ptr<Arena> joined;  // Holds those that no segment has in one piece.
 
   void Add(uint32_t row, int64_t value) {
     rows.push_back(row);
     values.push_back(value);
+  }
+  void AddTerm(Dictionary::Parts term) {
+    if (term.prefix.empty()) return terms.push_back(term.rest);
+    if (joined == nullptr) joined = std::make_unique<Arena>();
+    terms.push_back(joined->Join(term.prefix, term.rest));
   }
   // Turns integers into the floats that they equal.
   void Widen() {
@@ -47,6 +55,7 @@ class Column {
 
   [[nodiscard]] ColumnRef ref() const { return ref_; }
   [[nodiscard]] bool is_dense() const { return layout_ == Layout::kDense; }
+  [[nodiscard]] bool is_lists() const { return layout_ == Layout::kLists; }
   // Whether some row of a dense column lacks a value.
   [[nodiscard]] bool has_gaps() const { return has_gaps_; }
   [[nodiscard]] uint32_t row_count() const { return row_count_; }
@@ -56,6 +65,11 @@ class Column {
   [[nodiscard]] const PackedInts& codes() const { return codes_; }
   [[nodiscard]] const Dictionary& dictionary() const { return dictionary_; }
   [[nodiscard]] const Postings& postings() const { return postings_; }
+
+  // Of a text: how many real words the row has.
+  [[nodiscard]] uint32_t LengthOf(uint32_t row) const {
+    return static_cast<uint32_t>(lengths_[row]);
+  }
 
   // Where the row's values are in codes().
   [[nodiscard]] Span Entries(uint32_t row) const {
@@ -109,6 +123,7 @@ class Column {
   Offsets lists_;
   PackedInts listed_rows_;
   Dictionary dictionary_;
+  PackedInts lengths_;
   Postings postings_;
   const char* stored_min_ = nullptr;
 };

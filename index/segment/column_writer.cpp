@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "index/analysis/analyzer.h"
+
 namespace ordex {
 namespace {
 
@@ -11,6 +13,8 @@ using Packing = PackedInts::Packing;
 // Below these sizes, scanning the column is as quick as any index to it.
 constexpr uint32_t kMinRowsForPostings = 64;
 constexpr size_t kMinTermsForIndexes = 256;
+// Smaller dictionaries are mostly in the tail, and soon merged.
+constexpr size_t kMinTermsForPrefixes = 2048;
 // Lists take a byte a row even where they are empty.
 constexpr size_t kSparseRatio = 16;
 
@@ -88,6 +92,16 @@ std::optional<std::vector<uint64_t>> SpreadByRow(const ColumnValues& column, Cod
   return codes;
 }
 
+void WriteLengths(ByteWriter& out, uint32_t row_count, const ColumnValues& values) {
+  const int64_t word_count =
+      std::ranges::lower_bound(values.terms, kAfterAllTerms) - values.terms.begin();
+  std::vector<uint32_t> lengths(row_count);
+  for (size_t i = 0; i < values.rows.size(); ++i)
+    lengths[values.rows[i]] += values.values[i] < word_count ? 1 : 0;
+  PackedInts::Write(out, row_count, std::ranges::max(lengths), Packing::kTight,
+                    [&lengths](size_t row) { return lengths[row]; });
+}
+
 void WritePostings(ByteWriter& out, uint32_t row_count, size_t term_count, const Lists& lists) {
   std::vector<uint32_t> starts(term_count + 3);  // With room for the code that means "none".
   for (const uint64_t code : lists.codes) ++starts[code + 2];
@@ -134,16 +148,21 @@ void WriteColumn(ByteWriter& out, ColumnRef column, uint32_t row_count,
                       [&](size_t i) { return lists.rows[i]; });
   }
   if (layout != kDense) Offsets::Write(out, lists.starts);
-  PackedInts::Write(
-      out, lists.codes.size(), coding.max_code + has_gaps,
-      layout == kDense || column.kind == ValueKind::kText ? Packing::kScannable : Packing::kTight,
-      [codes = lists.codes.data()](size_t i) { return codes[i]; });
+  Packing packing = layout == kDense ? Packing::kScannable : Packing::kTight;
+  if (column.kind == ValueKind::kText) packing = Packing::kInLanes;
+  PackedInts::Write(out, lists.codes.size(), coding.max_code + has_gaps, packing,
+                    [codes = lists.codes.data()](size_t i) { return codes[i]; });
   if (!HasTerms(column.kind)) return;
 
   const bool has_many_terms = values.terms.size() >= kMinTermsForIndexes;
-  Dictionary::Write(out, values.terms, has_many_terms && column.kind == ValueKind::kKeyword);
-  // A merchant's rows are one run, which the segment finds by itself.
+  Dictionary::Write(out, values.terms,
+                    {.with_last_digits = has_many_terms && column.kind == ValueKind::kKeyword,
+                     .shares_prefixes = values.terms.size() >= kMinTermsForPrefixes &&
+                                        column != kMerchantColumn && column != kRoutingColumn});
+  if (column.kind == ValueKind::kText) WriteLengths(out, row_count, values);
+  // The segment finds a merchant's run and an id's row by itself.
   const bool has_postings = row_count >= kMinRowsForPostings && column != kMerchantColumn &&
+                            column != kIdColumn && column.kind != ValueKind::kPassage &&
                             (has_many_terms || layout != kDense);
   out.Number(has_postings ? 1 : 0);
   if (has_postings) WritePostings(out, row_count, values.terms.size(), lists);

@@ -36,14 +36,16 @@ class PackedInts {
  public:
   enum class Packing : uint8_t {
     kTight,
-    kScannable,  // 0, 1, 2, 4 or 8 bytes, which vector instructions compare without unpacking.
+    kScannable,  // Up to 4 bytes, or 8, which vector instructions compare in place.
+    kInLanes,    // The same, but never 3.
   };
 
   // Writes `get(0)` to `get(count - 1)`, none of which may exceed `max`.
   template <typename Get>
   static void Write(ByteWriter& out, size_t count, uint64_t max, Packing packing, Get get) {
     size_t width = (std::bit_width(max) + 7) / 8;
-    if (packing == Packing::kScannable && width > 0) width = std::bit_ceil(width);
+    if (packing != Packing::kTight && width > (packing == Packing::kScannable ? 3 : 2))
+      width = std::bit_ceil(width);
     out.Number((count << 8) | width);
     if (width == 0) return;
     out.InPlace(count * width, [&](char* bytes) {
@@ -91,9 +93,9 @@ class Offsets {
   Span operator[](size_t piece) const { return {Start(piece), Start(piece + 1)}; }
   [[nodiscard]] uint32_t size() const { return deltas_.size() == 0 ? 0 : deltas_.size() - 1; }
 
- private:
-  static constexpr size_t kGroup = 16;
+  static constexpr size_t kGroup = 16;  // The starts of so many pieces share a base.
 
+ private:
   PackedInts bases_;
   PackedInts deltas_;
 };

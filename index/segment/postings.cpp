@@ -67,8 +67,12 @@ void Postings::Write(ByteWriter& out, uint32_t row_count, std::span<const uint32
   for (size_t term = 0; term + 1 < starts.size(); ++term) {
     std::span<uint32_t> list = rows.subspan(starts[term], starts[term + 1] - starts[term]);
     list = list.first(std::unique(list.begin(), list.end()) - list.begin());
-    at = PutVarint(at, static_cast<uint32_t>(list.size()));
-    at = IsBitmap(list.size(), row_count) ? PutBitmap(at, list, row_count) : PutGaps(at, list);
+    // Most terms of a column such as tracking numbers are in one row, which then stands for the
+    // count.
+    at = PutVarint(at,
+                   list.size() == 1 ? (2 * list[0]) + 1 : static_cast<uint32_t>(2 * list.size()));
+    if (list.size() != 1)
+      at = IsBitmap(list.size(), row_count) ? PutBitmap(at, list, row_count) : PutGaps(at, list);
     offsets[term + 1] = static_cast<uint32_t>(at - bytes.get());
   }
   Offsets::Write(out, offsets);
@@ -78,7 +82,8 @@ void Postings::Write(ByteWriter& out, uint32_t row_count, std::span<const uint32
 uint32_t Postings::Cost(uint32_t ordinal, uint32_t visited) const {
   constexpr uint32_t kSeekCost = 40;
   const char* at = bytes_ + offsets_.Start(ordinal);
-  const uint64_t count = TakeVarint(at);
+  const uint32_t head = TakeVarint(at);
+  const uint64_t count = head % 2 == 1 ? 1 : head / 2;
   const uint64_t reading =
       IsBitmap(count, row_count_) ? visited / 128 : 2 * count * visited / row_count_;
   return static_cast<uint32_t>(reading) + (kSeekCost * (1 + (visited / RowSet::kMaxRows)));
@@ -86,7 +91,12 @@ uint32_t Postings::Cost(uint32_t ordinal, uint32_t visited) const {
 
 void Postings::AddRows(uint32_t ordinal, RowSet& rows) const {
   const char* at = bytes_ + offsets_.Start(ordinal);
-  const uint32_t count = TakeVarint(at);
+  const uint32_t head = TakeVarint(at);
+  const uint32_t count = head / 2;
+  if (head % 2 == 1) {
+    if (count - rows.window().begin < rows.window().size()) rows.Add(count);
+    return;
+  }
   if (IsBitmap(count, row_count_)) {
     at += rows.base() / 8;
     for (uint64_t& word : rows.words()) {

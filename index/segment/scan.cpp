@@ -33,11 +33,47 @@ void KeepBetweenAs(const char* bytes, uint64_t low, uint64_t high, uint64_t* wor
   }
 }
 
+auto Digit(uint64_t number, int place) {
+  return hn::Set(hn::CappedTag<uint8_t, 64>(), static_cast<uint8_t>(number >> (8 * place)));
+}
+
+// No lane has three bytes, so it takes the codes apart into bytes and compares them as digits.
+void KeepTriplesBetween(const char* bytes, uint64_t low, uint64_t high, uint64_t* words,
+                        size_t word_count) {
+  const hn::CappedTag<uint8_t, 64> tag;
+  for (size_t i = 0; i < word_count; ++i) {
+    if (words[i] == 0) continue;
+    uint64_t outside = 0;
+    for (size_t lane = 0; lane < 64; lane += hn::Lanes(tag)) {
+      auto units = hn::Zero(tag);
+      auto middle = units;
+      auto top = units;
+      hn::LoadInterleaved3(tag, reinterpret_cast<const uint8_t*>(bytes) + (3 * ((i * 64) + lane)),
+                           units, middle, top);
+      const auto below = hn::Or(
+          hn::Lt(top, Digit(low, 2)),
+          hn::And(hn::Eq(top, Digit(low, 2)),
+                  hn::Or(hn::Lt(middle, Digit(low, 1)),
+                         hn::And(hn::Eq(middle, Digit(low, 1)), hn::Lt(units, Digit(low, 0))))));
+      const auto above = hn::Or(
+          hn::Gt(top, Digit(high, 2)),
+          hn::And(hn::Eq(top, Digit(high, 2)),
+                  hn::Or(hn::Gt(middle, Digit(high, 1)),
+                         hn::And(hn::Eq(middle, Digit(high, 1)), hn::Gt(units, Digit(high, 0))))));
+      uint64_t bits = 0;
+      hn::StoreMaskBits(tag, hn::Or(below, above), reinterpret_cast<uint8_t*>(&bits));
+      outside |= bits << lane;
+    }
+    words[i] &= ~outside;
+  }
+}
+
 void KeepBetween(const char* bytes, uint32_t width, uint64_t low, uint64_t high, uint64_t* words,
                  size_t word_count) {
   switch (width) {
     case 1: return KeepBetweenAs<uint8_t>(bytes, low, high, words, word_count);
     case 2: return KeepBetweenAs<uint16_t>(bytes, low, high, words, word_count);
+    case 3: return KeepTriplesBetween(bytes, low, high, words, word_count);
     case 4: return KeepBetweenAs<uint32_t>(bytes, low, high, words, word_count);
     default: return KeepBetweenAs<uint64_t>(bytes, low, high, words, word_count);
   }
@@ -82,6 +118,13 @@ bool HasSequence(const PackedInts& codes, Span entries, std::span<const CodeTest
   if (codes.width() == 0) return entries.size() >= tests.size();
   return HWY_DYNAMIC_DISPATCH(HasSequenceOf)(codes.address(entries.begin), codes.width(),
                                              entries.size(), tests.data(), tests.size());
+}
+
+bool MayHavePiece(std::string_view bytes, std::string_view piece) {
+  std::array<CodeTest, 6> tests;
+  const size_t count = std::min(piece.size(), tests.size());
+  for (size_t i = 0; i < count; ++i) tests[i].code = static_cast<uint8_t>(piece[i]);
+  return HWY_DYNAMIC_DISPATCH(HasSequenceOf)(bytes.data(), 1, bytes.size(), tests.data(), count);
 }
 
 void KeepCodesBetween(const PackedInts& codes, uint64_t low, uint64_t high, RowSet& rows) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "index/segment/packed_ints.h"
 #include "index/segment/row_set.h"
@@ -20,8 +21,12 @@ struct CodeTest {
 };
 
 // Whether `entries` has consecutive codes that pass `tests`, which is not empty.
-// Requires: `codes` is scannable, and the tests' codes fit its width.
+// Requires: `codes` is in lanes, and the tests' codes fit its width.
 [[nodiscard]] bool HasSequence(const PackedInts& codes, Span entries,
                                std::span<const CodeTest> tests);
+
+// False only if `bytes` do not contain `piece`.
+// Requires: `bytes` are a segment's, so that loads may overrun them; `piece` is not empty.
+[[nodiscard]] bool MayHavePiece(std::string_view bytes, std::string_view piece);
 
 }  // namespace ordex

@@ -76,7 +76,7 @@ Span Segment::TombstonesOf(std::string_view merchant) const {
 std::string_view Segment::RoutingOf(uint32_t row) const {
   const Column* routing = Find(kRoutingColumn);
   const int64_t ordinal = routing != nullptr ? routing->FirstOr(row, -1) : -1;
-  return ordinal < 0 ? std::string_view() : routing->dictionary()[ordinal];
+  return ordinal < 0 ? std::string_view() : routing->dictionary().PartsOf(ordinal).rest;
 }
 
 Stamp Segment::StampOf(uint32_t row) const {

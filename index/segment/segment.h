@@ -44,9 +44,15 @@ class Segment {
   [[nodiscard]] Span TombstonesOf(std::string_view merchant) const;
 
   [[nodiscard]] const IdTable& id_table() const { return id_table_; }
-  [[nodiscard]] std::string_view IdOf(uint32_t row) const { return TermOf(kIdColumn, row); }
+  [[nodiscard]] std::string IdOf(uint32_t row) const {
+    return ids().dictionary()[ids().codes()[row]];
+  }
+  [[nodiscard]] bool HasId(uint32_t row, std::string_view id) const {
+    return ids().dictionary().Compare(ids().codes()[row], id) == 0;
+  }
   [[nodiscard]] std::string_view MerchantOf(uint32_t row) const {
-    return TermOf(kMerchantColumn, row);
+    const Column& merchants = columns_[kMerchantColumn.id];
+    return merchants.dictionary().PartsOf(merchants.codes()[row]).rest;
   }
   // Empty if the row has none.
   [[nodiscard]] std::string_view RoutingOf(uint32_t row) const;
@@ -61,10 +67,7 @@ class Segment {
   [[nodiscard]] uint32_t loose_count() const { return loose_count_; }
 
  private:
-  [[nodiscard]] std::string_view TermOf(ColumnRef metadata, uint32_t row) const {
-    const Column& column = columns_[metadata.id];
-    return column.dictionary()[column.codes()[row]];
-  }
+  [[nodiscard]] const Column& ids() const { return columns_[kIdColumn.id]; }
   [[nodiscard]] const Column& Widen(const Column& integers) const;
 
   std::shared_ptr<const std::string_view> bytes_;

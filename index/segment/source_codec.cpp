@@ -5,6 +5,7 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "base/status.h"
@@ -12,11 +13,26 @@
 namespace ordex {
 namespace {
 
-constexpr size_t kDictionaryBytes = size_t{32} << 10;
+constexpr size_t kDictionaryBytes = size_t{64} << 10;
 
 constexpr size_t kDenseDictionaryBytes = size_t{256} << 10;
-constexpr int kLevel = 1;
+constexpr int kLevel = 3;  // 4% smaller than 1, and a tenth slower to pack.
 constexpr int kDenseLevel = 9;
+
+// Every frame starts so, which is left out of a packed source.
+constexpr std::string_view kMagic = "\x28\xB5\x2F\xFD";
+
+struct Joined {
+  explicit Joined(std::span<const std::string> samples) {
+    for (const std::string_view sample : samples) {
+      bytes += sample;
+      sizes.push_back(sample.size());
+    }
+  }
+
+  std::string bytes;
+  std::vector<size_t> sizes;
+};
 
 template <auto Create, auto Free>
 auto* ThreadContext() {
@@ -51,15 +67,9 @@ std::shared_ptr<const SourceCodec> SourceCodec::For(std::string_view dictionary)
   return codec;
 }
 
-std::shared_ptr<const SourceCodec> SourceCodec::Train(std::span<const std::string> samples,
-                                                      Effort effort) {
+std::shared_ptr<const SourceCodec> SourceCodec::Train(const Samples& samples, Effort effort) {
   const bool is_dense = effort == Effort::kDense;
-  std::string joined;
-  std::vector<size_t> sizes;
-  for (const std::string_view sample : samples) {
-    joined += sample;
-    sizes.push_back(sample.size());
-  }
+  const Joined scrubbed(samples.scrubbed);
   // Fixed parameters: zstd's search for the best ones trains five times over.
   const ZDICT_fastCover_params_t parameters{
       .k = 800,
@@ -67,12 +77,21 @@ std::shared_ptr<const SourceCodec> SourceCodec::Train(std::span<const std::strin
       .f = 18,
       .zParams = {.compressionLevel = is_dense ? kDenseLevel : kLevel,
                   .dictID = static_cast<unsigned>(effort)}};
-  std::string dictionary(is_dense ? std::min(kDenseDictionaryBytes, joined.size() / 64)
-                                  : std::min(kDictionaryBytes, joined.size() / 8),
-                         '\0');
-  const size_t size = ZDICT_trainFromBuffer_fastCover(
-      dictionary.data(), dictionary.size(), joined.data(), sizes.data(),
-      static_cast<unsigned>(sizes.size()), parameters);
+  const auto count = static_cast<unsigned>(samples.scrubbed.size());
+  std::string draft(is_dense ? std::min(kDenseDictionaryBytes, scrubbed.bytes.size() / 64)
+                             : std::min(kDictionaryBytes, scrubbed.bytes.size() / 8),
+                    '\0');
+  const size_t draft_size = ZDICT_trainFromBuffer_fastCover(
+      draft.data(), draft.size(), scrubbed.bytes.data(), scrubbed.sizes.data(), count, parameters);
+  if (ZDICT_isError(draft_size) != 0) return nullptr;
+  // Its text is settled. Its tables, which hold only how often each byte and length occurs, are
+  // worked out again for the sources as they really are.
+  const size_t header_size = ZDICT_getDictHeaderSize(draft.data(), draft_size);
+  const Joined whole(samples.whole);
+  std::string dictionary(draft.size(), '\0');
+  const size_t size = ZDICT_finalizeDictionary(
+      dictionary.data(), dictionary.size(), &draft[header_size], draft_size - header_size,
+      whole.bytes.data(), whole.sizes.data(), count, parameters.zParams);
   if (ZDICT_isError(size) != 0) return nullptr;
   dictionary.resize(size);
   return For(dictionary);
@@ -88,10 +107,12 @@ std::string_view SourceCodec::Pack(std::string_view source, std::string& buffer)
       ZSTD_compress_usingCDict(ThreadContext<ZSTD_createCCtx, ZSTD_freeCCtx>(), buffer.data(),
                                buffer.size(), source.data(), source.size(), packing_);
   Require(ZSTD_isError(size) == 0, "zstd packs into a buffer of its own bound");
-  return {buffer.data(), size};
+  return std::string_view(buffer.data(), size).substr(kMagic.size());
 }
 
 void SourceCodec::Unpack(std::string_view packed, std::string& source) const {
+  thread_local std::string frame;
+  packed = frame.assign(kMagic).append(packed);
   const uint64_t expected = ZSTD_getFrameContentSize(packed.data(), packed.size());
   Require(expected <= UINT32_MAX, "a verified segment holds whole sources");
   // With room to spare, zstd copies in whole vectors up to the last byte.
@@ -105,7 +126,10 @@ void SourceCodec::Unpack(std::string_view packed, std::string& source) const {
 }
 
 size_t StoredSource::size() const {
-  return codec == nullptr ? bytes.size() : ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+  if (codec == nullptr) return bytes.size();
+  constexpr size_t kLongestHeader = 14;
+  const std::string header = std::string(kMagic).append(bytes.substr(0, kLongestHeader));
+  return ZSTD_getFrameContentSize(header.data(), header.size());
 }
 
 }  // namespace ordex

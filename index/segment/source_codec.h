@@ -2,9 +2,10 @@
 
 #include <memory>
 #include <mutex>
-#include <span>
+
 #include <string>
 #include <string_view>
+#include <vector>
 
 struct ZSTD_CDict_s;  // NOLINT(readability-identifier-naming)
 struct ZSTD_DDict_s;  // NOLINT(readability-identifier-naming)
@@ -22,11 +23,17 @@ class SourceCodec {
 
   static constexpr size_t kMaxSampleBytes = size_t{4} << 10;
 
+  // The same sources twice. A dictionary keeps text only of the scrubbed ones.
+  struct Samples {
+    std::vector<std::string> whole;
+    std::vector<std::string> scrubbed;
+  };
+
   // Equal dictionaries share one codec, which keeps its tables in the processor's cache.
   [[nodiscard]] static std::shared_ptr<const SourceCodec> For(std::string_view dictionary);
   // Null if the samples are too few or too small to learn from.
-  [[nodiscard]] static std::shared_ptr<const SourceCodec> Train(
-      std::span<const std::string> samples, Effort effort);
+  [[nodiscard]] static std::shared_ptr<const SourceCodec> Train(const Samples& samples,
+                                                                Effort effort);
 
   SourceCodec(const SourceCodec&) = delete;
   SourceCodec& operator=(const SourceCodec&) = delete;

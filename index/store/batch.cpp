@@ -14,15 +14,17 @@ constexpr size_t kTermsWithoutTable = 16;
 
 }  // namespace
 
-Change ReadChange(RowRef row, std::string& source) {
+Change ReadChange(RowRef row, std::string& buffer) {
   const Segment& segment = *row.segment;
-  segment.SourceOf(row.row).Read(source);
+  segment.SourceOf(row.row).Read(buffer);
+  const size_t source_size = buffer.size();
+  const std::string_view both = buffer += segment.IdOf(row.row);
   return {segment.MerchantOf(row.row),
-          segment.IdOf(row.row),
+          both.substr(source_size),
           segment.RoutingOf(row.row),
           segment.StampOf(row.row),
           segment.PresenceOf(row.row),
-          source,
+          both.substr(0, source_size),
           segment.NumberOf(kMoveColumn, row.row)};
 }
 

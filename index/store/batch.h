@@ -27,8 +27,8 @@ struct Change {
   int64_t move = 0;         // The move that brings it, if any.
 };
 
-// The write that would make that row. `source` is a buffer.
-[[nodiscard]] Change ReadChange(RowRef row, std::string& source);
+// The write that would make that row. It points into `buffer`.
+[[nodiscard]] Change ReadChange(RowRef row, std::string& buffer);
 
 // Writes on their way into an index. They see the snapshot under them and each other, and nobody
 // else sees them until Index::Commit() makes them one segment. An index has one batch at a time.

@@ -10,7 +10,7 @@ namespace {
 
 // A dictionary is trained on the first flush of some size, and again on a much larger one.
 constexpr uint32_t kMinSamples = 100;
-constexpr uint32_t kMaxSamples = 2000;
+constexpr uint32_t kMaxSamples = 3000;
 // Fewer orders would not pay for a dense dictionary of their own.
 constexpr uint32_t kMinDenseOrders = 10'000;
 constexpr uint32_t kDenseSamples = 20'000;
@@ -34,18 +34,20 @@ std::vector<LiveSegment> PickInputs(const std::vector<LiveSegment>& candidates, 
 }
 
 template <typename Predicate>
-std::vector<std::string> Sample(const MergeInput& input, uint32_t wanted,
-                                const Index::SampleScrubber& scrub, Predicate is_wanted) {
+SourceCodec::Samples Sample(const MergeInput& input, uint32_t wanted,
+                            const Index::SampleScrubber& scrub, Predicate is_wanted) {
   const size_t row_count = input.states().size();
   const size_t count = std::min<size_t>(row_count, wanted);
-  std::vector<std::string> samples;
+  SourceCodec::Samples samples;
+  std::string text;
   for (size_t i = 0; i < count; ++i) {
     const auto row = static_cast<uint32_t>(i * row_count / count);
     const StoredSource source = input.SourceOf(row);
     if (input.states()[row] != RowState::kOrder || !is_wanted(source)) continue;
-    source.Read(samples.emplace_back());
-    scrub(samples.back());
-    samples.back() = samples.back().substr(0, SourceCodec::kMaxSampleBytes);
+    source.Read(text);
+    samples.whole.push_back(text.substr(0, SourceCodec::kMaxSampleBytes));
+    scrub(text);
+    samples.scrubbed.push_back(text.substr(0, SourceCodec::kMaxSampleBytes));
   }
   return samples;
 }
@@ -226,12 +228,12 @@ std::shared_ptr<const SourceCodec> Index::CodecFor(const MergeInput& input,
   if (std::min<size_t>(input.states().size(), kMaxSamples) <
       std::max(kMinSamples, 4 * codec_samples_))
     return codec_;
-  const std::vector<std::string> samples = Sample(
+  const SourceCodec::Samples samples = Sample(
       input, kMaxSamples, scrub_, [](StoredSource source) { return source.codec == nullptr; });
-  if (samples.size() < std::max(kMinSamples, 2 * codec_samples_)) return codec_;
+  if (samples.whole.size() < std::max(kMinSamples, 2 * codec_samples_)) return codec_;
   if (auto trained = SourceCodec::Train(samples, effort)) {
     codec_ = std::move(trained);
-    codec_samples_ = static_cast<uint32_t>(samples.size());
+    codec_samples_ = static_cast<uint32_t>(samples.whole.size());
   }
   return codec_;
 }

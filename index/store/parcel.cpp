@@ -19,7 +19,7 @@ void AddUsedTerms(const Dictionary& dictionary, size_t first_entry, ColumnValues
   for (size_t word = 0; word < used.size(); ++word) {
     first_positions[word] = static_cast<uint32_t>(values.terms.size());
     for (uint64_t bits = used[word]; bits != 0; bits &= bits - 1)
-      values.terms.push_back(dictionary[(word * 64) + std::countr_zero(bits)]);
+      values.AddTerm(dictionary.PartsOf((word * 64) + std::countr_zero(bits)));
   }
   for (int64_t& ordinal : ordinals) {
     ordinal = first_positions[ordinal / 64] +
@@ -104,7 +104,7 @@ absl::StatusOr<std::string> RebuildParcel(std::span<const RowRef> rows, const Sc
     change.stamp = {change.stamp.version, 0, ++seq};
     change.move = move;
     if (change.presence == Presence::kOrder) {
-      ASSIGN_OR_RETURN(const Json* order, json.ParseObject(SplitStored(source).source));
+      ASSIGN_OR_RETURN(const Json* order, json.ParseObject(SplitStored(change.source).source));
       if (const absl::Status fit = ParseDocument(schema, *order, {}, document); !fit.ok()) {
         return Error(Fault::kBadDocument, "the order {}{} does not fit the new mapping: {}",
                      Quoted(change.id),

@@ -12,7 +12,7 @@ void ForEachRowWithId(const Snapshot& snapshot, std::string_view id, Visit visit
   for (const LiveSegment& live : snapshot.segments) {
     const Segment& segment = *live.segment;
     segment.id_table().ForEachCandidate(hash, [&](uint32_t row) {
-      if (!live.IsDead(row) && segment.IdOf(row) == id) visit(RowRef{&segment, row});
+      if (!live.IsDead(row) && segment.HasId(row, id)) visit(RowRef{&segment, row});
     });
   }
 }
@@ -66,7 +66,7 @@ StoredOrder ReadOrder(RowRef row, bool with_source) {
   const std::string_view merchant = segment.MerchantOf(row.row);
   StoredOrder order{
       .merchant = std::string(merchant.empty() ? segment.RoutingOf(row.row) : merchant),
-      .id = std::string(segment.IdOf(row.row)),
+      .id = segment.IdOf(row.row),
       .stamp = segment.StampOf(row.row),
       .presence = segment.PresenceOf(row.row)};
   if (with_source) segment.SourceOf(row.row).Read(order.source);

@@ -1,5 +1,7 @@
 #include "migration/live/copy_ledger.h"
 
+#include <algorithm>
+
 #include "base/hash.h"
 #include "base/text.h"
 
@@ -34,7 +36,12 @@ CopyLedger::Entry DecodeEntry(std::string_view text) {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<KeyValueStore>> CopyLedger::OpenStore(const std::string& folder) {
-  ASSIGN_OR_RETURN(std::unique_ptr<KeyValueStore> store, KeyValueStore::Open(folder, true));
+  absl::StatusOr<std::unique_ptr<KeyValueStore>> opened = KeyValueStore::Open(folder, true);
+  if (!opened.ok())
+    return Error(FaultOf(opened.status()),
+                 "cannot open the state, which another import may be using: {}",
+                 MessageOf(opened.status()));
+  std::unique_ptr<KeyValueStore> store = *std::move(opened);
   ASSIGN_OR_RETURN(const std::optional<std::string> version, store->Get("format"));
   if (version && *version != kFormatVersion)
     return Error(Fault::kDamaged, "{} was written by a newer version of ordex", folder);
@@ -42,9 +49,11 @@ absl::StatusOr<std::unique_ptr<KeyValueStore>> CopyLedger::OpenStore(const std::
   return store;
 }
 
-CopyLedger::CopyLedger(KeyValueStore& store, std::string_view source, std::string_view target)
+CopyLedger::CopyLedger(KeyValueStore& store, std::string_view names, std::string_view source,
+                       std::string_view target)
     : store_(store),
-      entries_(fmt::format("e{:016x}", StableHash(source, StableHash(target)))),
+      entries_(fmt::format("e{:016x}{:016x}", StableHash(names),
+                           StableHash(source, StableHash(target)))),
       owners_(fmt::format("o{:016x}", StableHash(target))),
       positions_('p' + entries_.substr(1)) {}
 
@@ -68,6 +77,19 @@ absl::StatusOr<CopyLedger::Owner> CopyLedger::OwnerOf(const DocumentKey& key,
                    store_.Get(owners_ + Encode(entry.copy)));
   if (!owner || owner->empty()) return Owner::kNobody;
   return *owner == entries_ + Encode(key) ? Owner::kThisOne : Owner::kAnother;
+}
+
+absl::Status CopyLedger::ForEachOrphan(
+    std::span<const CopyLedger* const> current,
+    absl::FunctionRef<absl::Status(const DocumentKey& copy)> visit) const {
+  const std::string_view same_names = std::string_view(entries_).substr(0, owners_.size());
+  return store_.Scan(owners_, owners_ + ':', [&](std::string_view key, std::string_view owner) {
+    const bool is_orphan = owner.starts_with(same_names) &&
+                           std::ranges::none_of(current, [owner](const CopyLedger* ledger) {
+                             return owner.starts_with(ledger->entries_);
+                           });
+    return is_orphan ? visit(DecodeKey(key.substr(owners_.size()))) : absl::OkStatus();
+  });
 }
 
 absl::StatusOr<int64_t> CopyLedger::PositionOf(int64_t shard) const {

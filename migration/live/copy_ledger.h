@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,8 +24,10 @@ class CopyLedger {
   [[nodiscard]] static absl::StatusOr<std::unique_ptr<KeyValueStore>> OpenStore(
       const std::string& folder);
 
-  // Both names say exactly which index is meant, and the first also how its documents are changed.
-  CopyLedger(KeyValueStore& store, std::string_view source, std::string_view target);
+  // `names` is what was asked for, such as an alias. The other two say exactly which index is
+  // meant, and `source` also how its documents are changed.
+  CopyLedger(KeyValueStore& store, std::string_view names, std::string_view source,
+             std::string_view target);
 
   [[nodiscard]] absl::StatusOr<std::optional<Entry>> Find(const DocumentKey& key) const;
   [[nodiscard]] absl::Status ForEach(
@@ -32,6 +35,10 @@ class CopyLedger {
   // Several documents may go to one key of the target. It is then the copy of the last one stored.
   enum class Owner : uint8_t { kNobody, kThisOne, kAnother };
   [[nodiscard]] absl::StatusOr<Owner> OwnerOf(const DocumentKey& key, const Entry& entry) const;
+  // Visits the copies that were made for the same names, but by none of `current`.
+  [[nodiscard]] absl::Status ForEachOrphan(
+      std::span<const CopyLedger* const> current,
+      absl::FunctionRef<absl::Status(const DocumentKey& copy)> visit) const;
   // The sequence number up to which a shard has been copied, or -1.
   [[nodiscard]] absl::StatusOr<int64_t> PositionOf(int64_t shard) const;
 

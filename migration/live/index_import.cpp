@@ -25,7 +25,7 @@ IndexImport::IndexImport(const Parts& parts, const Json& description)
       name_(description.key),
       uuid_(description["settings"]["index"]["uuid"].text),
       shard_count_(IntegerIn(description["settings"]["index"]["number_of_shards"])),
-      ledger_(parts.store, DescribeSource(uuid_, parts.renames), parts.target.uuid),
+      ledger_(parts.store, parts.names, DescribeSource(uuid_, parts.renames), parts.target.uuid),
       writer_(parts.ordex, parts.target, parts.renames, ledger_,
               [this](const DocumentKey& key, std::string_view cause) { Report(key, cause); }) {}
 
@@ -99,9 +99,25 @@ absl::Status IndexImport::Sweep() {
   for (int64_t shard = 0; shard < shard_count_; ++shard)
     RETURN_IF_ERROR(ReadShard({parts_.source, name_, shard, -1, false},
                               [this](const Json& hits, int64_t) { return Mark(hits); }));
+  return ReconcileWhere(
+      [this](const DocumentKey&, const CopyLedger::Entry& entry) { return entry.sweep != sweep_; });
+}
+
+absl::Status IndexImport::RestoreUnowned() {
+  return ReconcileWhere(
+      [this](const DocumentKey& key, const CopyLedger::Entry& entry) -> absl::StatusOr<bool> {
+        ASSIGN_OR_RETURN(const CopyLedger::Owner owner, ledger_.OwnerOf(key, entry));
+        return owner == CopyLedger::Owner::kNobody;
+      });
+}
+
+absl::Status IndexImport::ReconcileWhere(
+    absl::FunctionRef<absl::StatusOr<bool>(const DocumentKey&, const CopyLedger::Entry&)>
+        is_wanted) {
   std::vector<DocumentKey> keys;
   RETURN_IF_ERROR(ledger_.ForEach([&](const DocumentKey& key, const CopyLedger::Entry& entry) {
-    if (entry.sweep != sweep_) keys.push_back(key);
+    ASSIGN_OR_RETURN(const bool wanted, is_wanted(key, entry));
+    if (wanted) keys.push_back(key);
     return keys.size() < kDocumentsAtATime ? absl::OkStatus() : Reconcile(std::exchange(keys, {}));
   }));
   return Reconcile(std::move(keys));
@@ -126,11 +142,11 @@ absl::Status IndexImport::Compare(std::span<const CopyLedger::Entry> entries, Ve
   return absl::OkStatus();
 }
 
-absl::StatusOr<IndexImport::Verdict> IndexImport::Check() {
+absl::Status IndexImport::Check(Verdict& verdict) {
   ASSIGN_OR_RETURN(const ParsedReply counted,
                    ParsedReply::Of(parts_.source.Insist(
                        "GET", fmt::format("/{}/_count", PercentEncode(name_)))));
-  Verdict verdict{.source_count = static_cast<uint64_t>(IntegerIn(counted["count"]))};
+  verdict.source_count += IntegerIn(counted["count"]);
   std::vector<CopyLedger::Entry> entries;
   RETURN_IF_ERROR(ledger_.ForEach([&](const DocumentKey& key, const CopyLedger::Entry& entry) {
     // It was rejected, or its latest change was.
@@ -145,8 +161,7 @@ absl::StatusOr<IndexImport::Verdict> IndexImport::Check() {
     return entries.size() < kDocumentsAtATime ? absl::OkStatus()
                                               : Compare(std::exchange(entries, {}), verdict);
   }));
-  RETURN_IF_ERROR(Compare(entries, verdict));
-  return verdict;
+  return Compare(entries, verdict);
 }
 
 }  // namespace ordex

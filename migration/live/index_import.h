@@ -16,6 +16,7 @@ class IndexImport {
   // What they refer to must outlive the import.
   struct Parts {
     JsonClient& source;
+    std::string_view names;  // Which the index is among.
     JsonClient& ordex;
     KeyValueStore& store;
     const TargetIndex& target;
@@ -38,9 +39,13 @@ class IndexImport {
   // Compares the ids of the source with the ledger's. That finds what was deleted, and any write
   // that became searchable only after a later one.
   [[nodiscard]] absl::Status Sweep();
-  // Reads every copy back, and counts the source.
-  [[nodiscard]] absl::StatusOr<Verdict> Check();
+  // Copies again the documents whose id in the target has been given up by another.
+  [[nodiscard]] absl::Status RestoreUnowned();
+  // Reads every copy back, counts the source, and adds both to `verdict`.
+  [[nodiscard]] absl::Status Check(Verdict& verdict);
 
+  [[nodiscard]] const std::string& uuid() const { return uuid_; }
+  [[nodiscard]] const CopyLedger& ledger() const { return ledger_; }
   [[nodiscard]] const CopyWriter& writer() const { return writer_; }
 
  private:
@@ -50,6 +55,9 @@ class IndexImport {
   absl::Status Mark(const Json& hits);
   // Asks the source about each, and stores or deletes it.
   absl::Status Reconcile(std::vector<DocumentKey> keys);
+  absl::Status ReconcileWhere(
+      absl::FunctionRef<absl::StatusOr<bool>(const DocumentKey&, const CopyLedger::Entry&)>
+          is_wanted);
   absl::Status Compare(std::span<const CopyLedger::Entry> entries, Verdict& verdict);
   void Report(const DocumentKey& key, std::string_view cause);
 

@@ -55,6 +55,8 @@ std::string DefinitionOf(const Json& sources, const Declarations& declarations,
   for (const Json& option : first["mappings"]) {
     if (option.key == "dynamic" || option.key == "_meta" || option.key == "_routing") {
       out.Key(option.key).Raw(option.raw);
+    } else if (option.key == "_source") {
+      on_note("the source's mapping leaves fields out of _source, and those cannot be copied");
     } else if (option.key != "properties") {
       on_note(fmt::format("the mapping's {} is not copied", Quoted(option.key)));
     }

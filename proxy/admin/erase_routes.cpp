@@ -20,13 +20,9 @@ constexpr uint32_t kOrdersAtATime = 1000;
 Future<absl::StatusOr<int64_t>> EraseIn(const Call& call, const std::string& name,
                                         std::span<const std::string_view> buyers) {
   CO_ASSIGN_OR_RETURN(const IndexView index, IndexView::Open(call.map, name, call.caller));
-  const Field* field = index.schema().Find(kBuyerField);
-  if (field == nullptr || field->type == FieldType::kObject) co_return 0;
-  // A buyer id that was not declared has been mapped as text, with a keyword beside it.
-  if (const Field* whole = index.schema().Find("buyer_id.keyword");
-      whole != nullptr && field->type == FieldType::kText)
-    field = whole;
-  CO_RETURN_IF_ERROR(IndexView::CheckWholeValues(*field));
+  const Field* mapped = index.schema().Find(kBuyerField);
+  if (mapped == nullptr || mapped->type == FieldType::kObject) co_return 0;
+  CO_ASSIGN_OR_RETURN(const Field* field, index.RequireField(kBuyerField));
   std::vector<Query> matches;
   for (const std::string_view& buyer : buyers) {
     // Where ids are numbers, one that is not matches nothing.

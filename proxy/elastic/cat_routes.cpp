@@ -98,7 +98,8 @@ Reply ListIndexes(const Call& call) {
   if (!format.empty() && format != "json" && format != "text")
     co_return AboutField("format", BadArgument("it must be json or text"));
   if (!call.Parameter("s").empty() && call.Parameter("s") != "index")
-    co_return AboutField("s", BadArgument("the list can only be sorted by index"));
+    co_return AboutField(
+        "s", BadArgument("the list is in ascending order of names, so it can only be index"));
   CO_ASSIGN_OR_RETURN(
       const std::vector<IndexView> indexes,
       OpenIndexes(call.map, call.path.empty() ? "" : call.path[0], call.caller, {}));

@@ -80,6 +80,10 @@ absl::Status ReadOptions(const Call& call, const Json& body, Deletion& deletion)
   if (call.Parameter("wait_for_completion") == "false")
     return AboutField("wait_for_completion",
                       BadArgument("there are no tasks, so it can only be true"));
+  if (const std::string_view rate = call.Parameter("requests_per_second");
+      !rate.empty() && ParseNumber<double>(rate) != -1)
+    return AboutField("requests_per_second",
+                      BadArgument("a deletion cannot be slowed down, so it can only be -1"));
   const Json conflicts = OptionOf(body, call.target, "conflicts");
   deletion.passes_conflicts = conflicts.text == "proceed";
   if (!conflicts.is_null() && !deletion.passes_conflicts && conflicts.text != "abort")
@@ -127,7 +131,8 @@ Reply DeleteByQuery(const Call& call) {
 
 std::span<const Route> DeletionRoutes() {
   static const std::string kParameters = fmt::format(
-      "{} {} conflicts max_docs wait_for_completion refresh scroll scroll_size slices "
+      "{} {} conflicts max_docs wait_for_completion requests_per_second refresh scroll scroll_size "
+      "slices "
       "request_cache",
       kSelectionParameters, kNameParameters);
   static const std::array kRoutes = {

@@ -23,7 +23,7 @@ class FieldValues {
  private:
   struct Wanted : SourceField {
     ValueStyle style;
-    bool is_doc_value;  // These are sorted, and keywords distinct.
+    bool is_doc_value = false;  // These are sorted, and keywords distinct.
   };
 
   static std::vector<Value> ValuesOf(const Wanted& wanted, const StoredOrder& order,

@@ -51,6 +51,8 @@ absl::Status Highlighter::ReadStyle(QueryScope scope, const Json& json, Style& s
   RETURN_IF_ERROR(ReadChoice(json["type"], {"unified", "plain", "fvh"}, 0).status());
   ASSIGN_OR_RETURN(const bool is_styled, ReadChoice(json["tags_schema"], {"default", "styled"}, 0));
   if (is_styled) style.pre_tag = R"(<em class="hlt1">)";
+  if (json["pre_tags"].is_null() != json["post_tags"].is_null())
+    return BadArgument("[pre_tags] and [post_tags] go together");
   RETURN_IF_ERROR(ReadTag(json["pre_tags"], style.pre_tag));
   RETURN_IF_ERROR(ReadTag(json["post_tags"], style.post_tag));
   ASSIGN_OR_RETURN(style.escapes_html,

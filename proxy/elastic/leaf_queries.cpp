@@ -12,6 +12,16 @@ namespace {
 
 using Pattern = TermPattern::Kind;
 
+// By its own name or by an alias.
+ScoredQuery IsInIndex(const IndexView& index, std::span<const std::string_view> names) {
+  const bool is_named = std::ranges::any_of(names, [&index](std::string_view name) {
+    const auto alias = index.map().aliases.find(name);
+    return name == index.name() ||
+           (alias != index.map().aliases.end() && alias->second.contains(index.name()));
+  });
+  return {is_named ? MatchAll() : MatchNone()};
+}
+
 ParsedQuery EqualsAny(const QueryScope& scope, std::string_view path, const Json& array) {
   std::vector<std::string_view> values;
   for (const Json& value : array) {
@@ -19,6 +29,7 @@ ParsedQuery EqualsAny(const QueryScope& scope, std::string_view path, const Json
   }
   if (!array.is_array() || values.size() != array.size)
     return AboutField(path, Error(Fault::kBadSyntax, "expected a list of strings or numbers"));
+  if (path == "_index") return IsInIndex(scope.index, values);
   ASSIGN_OR_RETURN(const Field* field, scope.FindField(path));
   if (field == nullptr) return ScoredQuery{MatchNone()};
   return AsLeaf(scope, *field, QueryEquals(*field, values));
@@ -107,6 +118,9 @@ ParsedQuery QueryFuzzy(const QueryScope& scope, const Field& field, std::string_
 }
 
 ParsedQuery ParseTermQuery(const QueryScope& scope, const Json& json) {
+  if (const Json& name = json["_index"].is_object() ? json["_index"]["value"] : json["_index"];
+      json.size == 1 && name.is_scalar())
+    return IsInIndex(scope.index, {&name.text, 1});
   ASSIGN_OR_RETURN(const Leaf leaf,
                    ReadLeaf(scope, json, {"value", "case_insensitive", "boost", "_name"}));
   ASSIGN_OR_RETURN(const bool any_case, ReadBoolean(leaf.options["case_insensitive"], false));

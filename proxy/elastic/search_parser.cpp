@@ -11,7 +11,18 @@ namespace ordex {
 namespace {
 
 constexpr int64_t kDefaultSize = 10;
-constexpr int64_t kMaxResultWindow = 10'000;
+
+absl::Status CheckWindow(const Schema& schema, const SearchOptions& options) {
+  constexpr int64_t kDefaultWindow = 10'000;
+  constexpr int64_t kLargestWindow = 100'000;
+  const int64_t window = std::min(
+      ParseNumber<int64_t>(schema.settings()["max_result_window"].text).value_or(kDefaultWindow),
+      kLargestWindow);
+  if (options.offset + options.size <= window) return absl::OkStatus();
+  return BadArgument(
+      "Result window is too large: from + size must be at most {}; use search_after to go further",
+      window);
+}
 
 absl::Status ReadAfter(const Json& json, std::span<const SortKey> sort,
                        const SearchOptions& options, SearchRequest& request) {
@@ -33,7 +44,8 @@ absl::StatusOr<std::optional<ColumnRef>> ReadCollapseField(const QueryScope& sco
   ASSIGN_OR_RETURN(const std::string_view path, ReadText(json["field"]));
   ASSIGN_OR_RETURN(const Field* field, scope.FindField(path));
   if (field == nullptr)
-    return BadArgument("no mapping found for {} in order to collapse on", Quoted(path));
+    return BadArgument("[collapse] needs a field that is mapped and not nested, and {} is none",
+                       Quoted(path));
   RETURN_IF_ERROR(writer.ShowGroup(scope, json["field"]));
   return field->column;
 }
@@ -137,12 +149,6 @@ absl::StatusOr<SearchOptions> SearchOptions::Read(const Json& body, const Target
   ASSIGN_OR_RETURN(options.offset, ReadInteger(OptionOf(body, target, "from"), 0, 0, INT32_MAX));
   ASSIGN_OR_RETURN(options.size,
                    ReadInteger(OptionOf(body, target, "size"), kDefaultSize, 0, INT32_MAX));
-  if (options.offset + options.size > kMaxResultWindow) {
-    return BadArgument(
-        "Result window is too large: from + size must be at most {}; use search_after to go "
-        "further",
-        kMaxResultWindow);
-  }
   const Json total = OptionOf(body, target, "track_total_hits");
   if (total.text == "false") {
     options.total_up_to = -1;
@@ -160,6 +166,7 @@ absl::StatusOr<SearchOptions> SearchOptions::Read(const Json& body, const Target
 
 absl::StatusOr<ElasticSearch> ParseSearch(const IndexView& index, const Json& body,
                                           const Target& target, const SearchOptions& options) {
+  RETURN_IF_ERROR(CheckWindow(index.schema(), options));
   ElasticSearch parsed{{.offset = options.offset, .size = options.size}};
   SearchRequest& request = parsed.search.request;
   size_t clause_count = 0;

@@ -94,6 +94,7 @@ Future<absl::Status> SearchRun::WriteAggregates(JsonWriter& out) {
   size_t lead = 0;
   if (searches_.size() > 1) {
     std::vector<IndexAggregates> all;
+    all.reserve(list_.sources.size());
     for (HitList::Source& source : list_.sources)
       all.push_back({&source.search->request.aggregations, &source.page.aggregates});
     CO_ASSIGN_OR_RETURN(lead, AddUpIndexes(all));

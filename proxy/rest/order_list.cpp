@@ -70,7 +70,6 @@ class ListParser {
           Quoted(*name));
     }
     ASSIGN_OR_RETURN(const Field* field, index_.RequireField(FieldOfListFilter(*name)));
-    RETURN_IF_ERROR(IndexView::CheckWholeValues(*field));
     request().aggregations.push_back({.name = *name, .column = field->column, .type = field->type});
     return absl::OkStatus();
   }

@@ -51,11 +51,37 @@ TEST(ColumnTest, ARangeScanEqualsAPlainLoopInEveryLayoutWidthAndInstructionSet) 
     hwy::SetSupportedTargetsForTest(target);
     SCOPED_TRACE(hwy::TargetName(target));
     for (int i = 0; i < 1500 && !HasFailure(); ++i) {
-      CheckScan(random, random.Pick({1, 3, 8, 9, 16, 17, 32, 33, 64}), random.Pick({1, 1, 2, 40}),
-                random.Pick({1, 1, 3}));
+      CheckScan(random, random.Pick({1, 3, 8, 9, 16, 17, 24, 25, 32, 33, 64}),
+                random.Pick({1, 1, 2, 40}), random.Pick({1, 1, 3}));
     }
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(ColumnTest, TermsThatSharePrefixesAreReadAndFoundAsInASortedList) {
+  Random random(2);
+  const auto draw = [&random] {
+    std::string term(random.Pick({0, 3, 3, 3, 300}), 'p');
+    for (int64_t left = random.Below(7); left > 0; --left)
+      term += random.Pick({'a', 'b', '\0', '\xE4'});
+    return term;
+  };
+  for (int round = 0; round < 40; ++round) {
+    std::set<std::string> distinct;
+    for (int64_t left = 1 + random.Below(900); left > 0; --left) distinct.insert(draw());
+    const std::vector<std::string_view> terms(distinct.begin(), distinct.end());
+    ByteWriter out;
+    Dictionary::Write(out, terms, {.shares_prefixes = true});
+    ByteReader in(out.buffer().append(kReadSlackBytes, '\0'));
+    const Dictionary dictionary(in);
+    for (size_t i = 0; i < terms.size(); ++i) {
+      ASSERT_EQ(dictionary[i], terms[i]);
+      const std::string other = draw();
+      ASSERT_EQ(dictionary.LowerBound(other),
+                std::ranges::lower_bound(terms, other) - terms.begin());
+      ASSERT_EQ(dictionary.Find(other).has_value(), distinct.contains(other));
+    }
+  }
 }
 
 }  // namespace

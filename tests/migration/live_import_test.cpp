@@ -39,6 +39,7 @@ class LiveImportTest : public ServerTest {
     for (int i = 0; i < 2500; ++i)
       bulk += fmt::format("{{\"index\":{{\"_id\":\"x{}\"}}}}\n{}\n", i, OldOrder(i));
     EXPECT_EQ(old().Post("/old/_bulk", bulk).At("errors"), "false");
+    old().Put("/old/_alias/current");
   }
 
   static std::string OldOrder(int number, int shop = 1) {
@@ -48,8 +49,8 @@ class LiveImportTest : public ServerTest {
   std::unique_ptr<Process> Start(std::vector<std::string> flags = {}) {
     flags.insert(flags.end(), {"--index", "orders", "--map", "merchant_id=shop", "--map",
                                "order_id=no", "--map", "created_at=at"});
-    return StartImport(server_.address(), source_.address().ToString() + "/old", state_ / "state",
-                       flags);
+    return StartImport(server_.address(), source_.address().ToString() + "/current",
+                       state_ / "state", flags);
   }
   std::string Run(int exit_code) {
     const std::unique_ptr<Process> import = Start();
@@ -86,13 +87,29 @@ TEST_F(LiveImportTest, TheCheckNamesEveryDocumentThatHasNoEqualCopy) {
               AllOf(HasSubstr("old/no-shop: merchant_id"), HasSubstr("old/x5: another document"),
                     HasSubstr("2502 documents, 2500 have")));
   old().Put("/old/_doc/no-shop", OldOrder(9000));
-  old().Call("DELETE", "/old/_doc/x5");
+  old().Call("DELETE", "/old/_doc/twin");
   Run(0);
   EXPECT_EQ(Total("1"), "2501");
 
   api().Call("PATCH", "/v1/merchants/1/orders/7", R"({"status":"paid"})");
   EXPECT_THAT(Run(1), HasSubstr("old/7: its copy has been changed"));
   EXPECT_EQ(api().Get("/v1/merchants/1/orders/7").At("status"), "paid");
+}
+
+TEST_F(LiveImportTest, FollowingGoesWithAnAliasAndSaysWhatTheOldIndexLeft) {
+  const std::unique_ptr<Process> import = Start({"--follow"});
+  ASSERT_TRUE(Eventually([&] { return import->output().find("Following") != std::string::npos; }))
+      << import->output();
+  old().Put("/new/_doc/x1", OldOrder(1));
+  old().Put("/new/_doc/more", OldOrder(9000));
+  old().Post(
+      "/_aliases",
+      R"({"actions":[{"remove":{"index":"old","alias":"current"}},{"add":{"index":"new","alias":"current"}}]})");
+  import->Signal(SIGTERM);
+  EXPECT_EQ(import->Wait(), 1);
+  EXPECT_THAT(import->output(),
+              HasSubstr("2 documents, 2 have an equal copy; 2499 copies are left over"));
+  EXPECT_EQ(Total("1"), "2501");
 }
 
 TEST_F(LiveImportTest, FollowingTakesChangesAndDeletesUntilItIsStopped) {

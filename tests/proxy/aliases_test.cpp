@@ -43,7 +43,9 @@ TEST_F(AliasesTest, NoReadOrWriteFailsOrIsLostWhileTheAliasOrdersIsSwapped) {
   server_.Restart();
   EXPECT_EQ(api().Get("/blue,green/_count").At("count"), std::to_string(written));
   EXPECT_EQ(api().Get("/_alias/orders").root().size, 1);
-  EXPECT_THAT(api().Put("/v1/merchants/a/orders/1", Order("a", "2")), IsRefused(400, "order_id"));
+  for (const char* target : {"/v1/merchants/a/orders/1", "/orders/_doc/1"})
+    EXPECT_THAT(api().Put(target, Order("a", "2")), IsRefused(400, "order_id"));
+  EXPECT_EQ(api().Post("/orders/_doc", Order("a", "x")).At("_id"), "x");
 }
 
 TEST_F(AliasesTest, AnAliasOfSeveralIndexesIsSearchedAsOneAndWrittenToOnlyByItsWriteIndex) {
@@ -68,6 +70,32 @@ TEST_F(AliasesTest, AnAliasOfSeveralIndexesIsSearchedAsOneAndWrittenToOnlyByItsW
   EXPECT_THAT(api().Post("/orders/_search", R"({"aggs":{"x":{"sum":{"field":"amount"}}}})"),
               IsRefused(400, "different types"));
   EXPECT_EQ(api().Get("/y*,-y2025/_count").At("count"), "1");
+  EXPECT_EQ(api()
+                .Post("/orders/_search", R"({"aggs":{"x":{"terms":{"field":"_index"}}}})")
+                .At("aggregations.x.buckets.doc_count"),
+            "2,1");
+  EXPECT_THAT(api().Get("/orders/_count?q=_index:y2*"), IsRefused(400, "metadata field"));
+  EXPECT_EQ(api()
+                .Post("/orders/_delete_by_query",
+                      R"({"query":{"bool":{"must_not":{"term":{"_index":"y2025"}}}}})")
+                .At("deleted"),
+            "1");
+}
+
+TEST_F(AliasesTest, TheListComparesWholeValuesWhereAFieldWasGuessedToBeText) {
+  Create("orders");
+  api().Import(Order("a", "1", 1, R"("status":"paid")") +
+               Order("a", "2", 2, R"("status":"not paid")"));
+  const Answer list = api().Get("/v1/orders?status=paid&counts=status");
+  EXPECT_EQ(list.At("orders.order_id"), "1");
+  EXPECT_EQ(list["counts"]["status"].raw, R"({"not paid":1,"paid":1})");
+  EXPECT_EQ(api()
+                .Post("/orders/_search?q=a", R"({"fields":["merch*"]})")
+                .At("hits.hits.fields.merchant_id"),
+            "a,a");
+  EXPECT_EQ(api().Get("/orders/_search?from=20000").status(), 400);
+  api().Put("/orders/_settings", R"({"max_result_window":50000})");
+  EXPECT_EQ(api().Get("/orders/_search?from=20000").status(), 200);
 }
 
 TEST_F(AliasesTest, AFailedChangeOfAliasesChangesNothing) {

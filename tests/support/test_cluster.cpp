@@ -16,21 +16,7 @@ void TestCluster::Member::Kill() {
 
 TestCluster::TestCluster() {
   Member& etcd = members_.emplace_back(Member{.name = "etcd", .address = FreeAddress()});
-  const std::string client = "http://" + etcd.address.ToString();
-  const std::string peer = "http://" + FreeAddress().ToString();
-  etcd.command = {"etcd",
-                  "--data-dir",
-                  folder_ / "etcd",
-                  "--listen-peer-urls",
-                  peer,
-                  "--initial-advertise-peer-urls",
-                  peer,
-                  "--initial-cluster",
-                  "default=" + peer,
-                  "--listen-client-urls",
-                  client,
-                  "--advertise-client-urls",
-                  client};
+  etcd.command = EtcdCommand(folder_ / "etcd", etcd.address);
 }
 
 TestCluster::~TestCluster() {

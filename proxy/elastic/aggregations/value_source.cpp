@@ -20,6 +20,12 @@ absl::StatusOr<ValueSource> ValueSource::Find(const QueryScope& scope, const Jso
 
 absl::StatusOr<ValueSource> ValueSource::Attach(const QueryScope& scope, const Json& json,
                                                 FieldType unmapped_as, Aggregation& aggregation) {
+  if (json["field"].text == "_index") {  // It has no column, so every row gets this.
+    aggregation.type = FieldType::kKeyword;
+    aggregation.column = {kAbsentColumn.id, ValueKind::kKeyword};
+    aggregation.missing = std::string(scope.index.name());
+    return ValueSource();
+  }
   ASSIGN_OR_RETURN(ValueSource source, Find(scope, json, unmapped_as));
   aggregation.type = source.type;
   aggregation.column = source.field != nullptr ? source.field->column
