@@ -109,12 +109,16 @@ class BucketOrder {
   const Aggregate& result_;
 };
 
+// In a gap, which is an empty step of a histogram, Elasticsearch lists no terms at all.
 absl::Status Finish(const std::vector<Aggregation>& aggregations, std::vector<Aggregate>& results,
-                    size_t& bucket_count);
+                    bool in_gap, size_t& bucket_count);
 
-absl::Status FinishBuckets(const Aggregation& aggregation, Aggregate& result,
+absl::Status FinishBuckets(const Aggregation& aggregation, Aggregate& result, bool in_gap,
                            size_t& bucket_count) {
-  if (aggregation.min_count == 0) RETURN_IF_ERROR(AddEmptyBuckets(aggregation, result));
+  const bool has_steps =
+      aggregation.kind == Kind::kHistogram || aggregation.kind == Kind::kDateHistogram;
+  if (aggregation.min_count == 0 && !(in_gap && aggregation.kind == Kind::kTerms))
+    RETURN_IF_ERROR(AddEmptyBuckets(aggregation, result));
   result.positions.clear();
   if (aggregation.key_parts > 0) {
     Aggregate flat;
@@ -140,15 +144,16 @@ absl::Status FinishBuckets(const Aggregation& aggregation, Aggregate& result,
   bucket_count += buckets.size();
   if (bucket_count > kMaxBuckets) return TooManyBuckets();
   for (Bucket& bucket : buckets)
-    RETURN_IF_ERROR(Finish(aggregation.last_part().children, bucket.children, bucket_count));
+    RETURN_IF_ERROR(Finish(aggregation.last_part().children, bucket.children,
+                           in_gap || (has_steps && bucket.count == 0), bucket_count));
   return absl::OkStatus();
 }
 
 absl::Status Finish(const std::vector<Aggregation>& aggregations, std::vector<Aggregate>& results,
-                    size_t& bucket_count) {
+                    bool in_gap, size_t& bucket_count) {
   for (size_t i = 0; i < aggregations.size(); ++i) {
     if (aggregations[i].makes_buckets())
-      RETURN_IF_ERROR(FinishBuckets(aggregations[i], results[i], bucket_count));
+      RETURN_IF_ERROR(FinishBuckets(aggregations[i], results[i], in_gap, bucket_count));
     if (aggregations[i].kind == Kind::kPercentiles)
       std::ranges::sort(results[i].buckets, {}, &Bucket::key);
   }
@@ -160,7 +165,7 @@ absl::Status Finish(const std::vector<Aggregation>& aggregations, std::vector<Ag
 absl::Status FinishAggregates(const std::vector<Aggregation>& aggregations,
                               std::vector<Aggregate>& results) {
   size_t bucket_count = 0;
-  return Finish(aggregations, results, bucket_count);
+  return Finish(aggregations, results, false, bucket_count);
 }
 
 bool BucketPrecedes(const Aggregation& aggregation, const Bucket& a, const Bucket& b) {

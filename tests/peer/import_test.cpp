@@ -35,7 +35,7 @@ TEST_F(PeerImportTest, AnImportThatIsKilledAndThenFollowsEndsEqualToItsSource) {
       Eventually([&] { return DocumentsOf(api(), "live") == DocumentsOf(peer(), "live"); }));
   import->Signal(SIGINT);
   EXPECT_EQ(import->Wait(), 0) << import->output();
-  EXPECT_THAT(import->output(), testing::HasSubstr("deleted 20 "));
+  EXPECT_THAT(import->output(), testing::HasSubstr("deleted 20."));
   EXPECT_EQ(api().Get("/live/_mapping").At("live.mappings.properties.items.type"), "nested");
 }
 

@@ -148,5 +148,15 @@ TEST_F(DslTest, AClusterAnswersAsOneProcessDoes) {
   EXPECT_EQ(answer["aggregations"].raw, expected["aggregations"].raw);
 }
 
+TEST_F(DslTest, TermsWithoutOrdersAreListedInEachStepOfAHistogramButAnEmptyOne) {
+  const Answer answer =
+      Search(R"({"size":0,"aggs":{"x":{"histogram":{"field":"amount","interval":5},
+      "aggs":{"y":{"terms":{"field":"status","min_doc_count":0}}}}}})");
+  std::vector<size_t> sizes;
+  for (const Json& step : answer["aggregations"]["x"]["buckets"])
+    sizes.push_back(step["y"]["buckets"].size);
+  EXPECT_THAT(sizes, testing::ElementsAre(2, 0, 0, 2, 2));
+}
+
 }  // namespace
 }  // namespace ordex
