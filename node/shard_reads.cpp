@@ -97,8 +97,11 @@ Future<absl::Status> Help(const ReadScope& scope, Search& helper) {
   co_return absl::OkStatus();
 }
 
-// After each slice it gets one more helper, while there are threads to spare.
+// Once it has proved heavy it gets one more helper after each slice, while there are threads to
+// spare. For a lighter one, waking them costs more than they save.
 Future<absl::StatusOr<SearchResult>> RunSearch(const ReadScope& scope, Search& search) {
+  constexpr int kSlicesAlone = 3;
+  int slice_count = 0;
   std::vector<std::unique_ptr<Search>> helpers;
   std::vector<Future<absl::Status>> helping;
   absl::Status status;
@@ -109,7 +112,7 @@ Future<absl::StatusOr<SearchResult>> RunSearch(const ReadScope& scope, Search& s
       continue;
     }
     status = co_await slicer.Yield(true);
-    if (!status.ok() || helpers.size() + 1 >= CoreCount() ||
+    if (!status.ok() || ++slice_count < kSlicesAlone || helpers.size() + 1 >= CoreCount() ||
         !scope.pool.HasThreadToSpare(scope.target.tenant))
       continue;
     if (std::unique_ptr<Search> helper = search.MakeHelper())
