@@ -195,9 +195,12 @@ TEST_F(FailoverTest, APrimaryThatComesBackWithAnEmptyFolderIsOnlyANewCopy) {
 TEST_F(FailoverTest, ADamagedCopyIsRebuiltFromAnother) {
   ASSERT_NO_FATAL_FAILURE(Start({"a", "b"}, 1));
   Member& primary = Primary();
-  ASSERT_EQ(cluster_.Call("POST", "/_flush").status(), 200);
-  primary.Kill();
   const std::string folder = primary.data + "/shard-1/index-1/";
+  // A flush that comes before the workload's first write makes no file.
+  ASSERT_TRUE(Eventually([&] {
+    return cluster_.Call("POST", "/_flush").status() == 200 && !ListFolder(folder).empty();
+  }));
+  primary.Kill();
   ASSERT_TRUE(WriteFileDurably(folder + ListFolder(folder).at(0), "damaged").ok());
   primary.Start();
   Settle();
