@@ -78,8 +78,7 @@ struct FairPool::State {
 
   bool NoteAndJudge(const Queue& queue, Clock::time_point now) {
     if (last_seen.load(std::memory_order_relaxed) != &queue && now - shared_at.load() > 10ms) {
-      last_seen = &queue;
-      shared_at = now;
+      if (last_seen.exchange(&queue) != nullptr) shared_at = now;
     }
     return now - queue.heavy_at.load() < kLately && now - shared_at.load() < kLately;
   }

@@ -34,6 +34,8 @@ absl::StatusOr<std::unique_ptr<KeyValueStore>> KeyValueStore::Open(const std::st
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   // Nearly every value is a log record that is erased within seconds.
   options.compression = rocksdb::kNoCompression;
+  // The larger this is, the more of them are erased before they would be written out again.
+  options.write_buffer_size = size_t{128} << 20;
   // Waiting writers would spin for the length of a sync.
   options.enable_write_thread_adaptive_yield = false;
   options.allow_concurrent_memtable_write = false;
@@ -75,6 +77,13 @@ absl::Status KeyValueStore::PutAll(
     const std::vector<std::pair<std::string, std::string_view>>& entries) {
   rocksdb::WriteBatch batch;
   for (const auto& [key, value] : entries) RETURN_IF_ERROR(Convert(batch.Put(key, value), path_));
+  return Convert(db_->Write(Synced(), &batch), path_);
+}
+
+absl::Status KeyValueStore::Apply(const Changes& changes) {
+  rocksdb::WriteBatch batch;
+  for (const auto& [key, value] : changes)
+    RETURN_IF_ERROR(Convert(value ? batch.Put(key, *value) : batch.Delete(key), path_));
   return Convert(db_->Write(Synced(), &batch), path_);
 }
 

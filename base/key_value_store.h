@@ -2,6 +2,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,6 +38,9 @@ class KeyValueStore {
   // All of them or none, with one sync.
   [[nodiscard]] absl::Status PutAll(
       const std::vector<std::pair<std::string, std::string_view>>& entries);
+  // The same, and erases the keys that have no value.
+  using Changes = std::map<std::string, std::optional<std::string>, std::less<>>;
+  [[nodiscard]] absl::Status Apply(const Changes& changes);
   [[nodiscard]] absl::Status Erase(std::string_view key);
   [[nodiscard]] absl::Status EraseRange(std::string_view begin, std::string_view end);
 

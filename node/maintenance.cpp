@@ -16,7 +16,7 @@ constexpr auto kPauseAfterFailure = 5s;
 constexpr auto kSearchedLately = 3s;
 constexpr size_t kQuietWidth = 2;
 constexpr size_t kSearchedWidth = 4;
-constexpr size_t kLoadingTailWidth = 48;
+constexpr size_t kLoadingTailWidth = 96;  // So that a flush usually comes first.
 constexpr size_t kLoadingFileWidth = 12;
 
 }  // namespace

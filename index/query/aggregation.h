@@ -80,6 +80,9 @@ struct Aggregation {
   SortValues after;
 
   [[nodiscard]] bool makes_buckets() const { return kind <= Kind::kLevel; }
+  [[nodiscard]] bool is_histogram() const {
+    return kind == Kind::kDateHistogram || kind == Kind::kHistogram;
+  }
   [[nodiscard]] int64_t FloorOf(int64_t value) const;
   [[nodiscard]] int64_t KeyAfter(int64_t key) const;
   // That whose children are in each bucket.

@@ -145,6 +145,11 @@ std::string DescribeFuzzy(std::string_view term, int edits, size_t same_characte
                      term.substr(end));
 }
 
+std::string_view TermPattern::required_piece() const {
+  if (pieces_.empty() || kind_ == Kind::kWildcardAnyCase) return {};
+  return *std::ranges::max_element(pieces_, {}, &std::string::size);
+}
+
 bool TermPattern::Matches(std::string_view term) const {
   if (regex_ != nullptr) return RE2::FullMatch({term.data(), term.size()}, *regex_);
   if (kind_ == Kind::kWildcard) return MatchesPieces(term);

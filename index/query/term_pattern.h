@@ -40,6 +40,8 @@ class TermPattern {
 
   // What every match starts with.
   [[nodiscard]] const std::string& prefix() const { return prefix_; }
+  // The longest text that every match is known to contain.
+  [[nodiscard]] std::string_view required_piece() const;
   // LastFourDigits() of every match, if the pattern fixes them.
   [[nodiscard]] std::optional<uint16_t> last_digits() const { return last_digits_; }
 

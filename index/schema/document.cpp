@@ -97,7 +97,11 @@ class DocumentParser {
   }
 
   void Add(const Field& field, int64_t number, std::string_view term) {
-    document_.entries.push_back({field.column, number, term});
+    // In place: a copy would wait for the stores that have just made it.
+    Document::Entry& entry = document_.entries.emplace_back();
+    entry.column = field.column;
+    entry.number = number;
+    entry.term = term;
     if (field.nested_in != nullptr)
       document_.entries.push_back({OwnersOf(field.column), ItemOf(field)});
   }

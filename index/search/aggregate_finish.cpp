@@ -115,8 +115,6 @@ absl::Status Finish(const std::vector<Aggregation>& aggregations, std::vector<Ag
 
 absl::Status FinishBuckets(const Aggregation& aggregation, Aggregate& result, bool in_gap,
                            size_t& bucket_count) {
-  const bool has_steps =
-      aggregation.kind == Kind::kHistogram || aggregation.kind == Kind::kDateHistogram;
   if (aggregation.min_count == 0 && !(in_gap && aggregation.kind == Kind::kTerms))
     RETURN_IF_ERROR(AddEmptyBuckets(aggregation, result));
   result.positions.clear();
@@ -145,7 +143,8 @@ absl::Status FinishBuckets(const Aggregation& aggregation, Aggregate& result, bo
   if (bucket_count > kMaxBuckets) return TooManyBuckets();
   for (Bucket& bucket : buckets)
     RETURN_IF_ERROR(Finish(aggregation.last_part().children, bucket.children,
-                           in_gap || (has_steps && bucket.count == 0), bucket_count));
+                           in_gap || (aggregation.is_histogram() && bucket.count == 0),
+                           bucket_count));
   return absl::OkStatus();
 }
 

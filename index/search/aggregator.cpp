@@ -41,10 +41,6 @@ void AddValue(int64_t value, uint64_t times, bool is_float, Aggregate& result) {
   }
 }
 
-bool IsHistogram(const Aggregation& aggregation) {
-  return aggregation.kind == Kind::kDateHistogram || aggregation.kind == Kind::kHistogram;
-}
-
 }  // namespace
 
 void Aggregator::CollectMetric(const Aggregation& aggregation, const Column& column,
@@ -132,7 +128,7 @@ void Aggregator::CollectValues(const Aggregation& aggregation, const Rows& rows,
              aggregation.kind == Kind::kDateHistogram &&
              aggregation.column == rows.level.segment().time_ref()) {
     SplitByTime(aggregation, *column, rows, result);
-  } else if (rows.set != nullptr && !IsHistogram(aggregation) && column->is_dense() &&
+  } else if (rows.set != nullptr && !aggregation.is_histogram() && column->is_dense() &&
              column->max_code() < kMaxVectorPasses) {
     ScanForEachValue(aggregation, *column, rows, result);
   } else {
@@ -153,8 +149,8 @@ void Aggregator::CollectMissing(const Aggregation& aggregation, const Column* co
              aggregation.column.kind == ValueKind::kFloat, result);
   } else {
     Fill(aggregation,
-         number != nullptr && IsHistogram(aggregation) ? aggregation.FloorOf(*number)
-                                                       : aggregation.missing,
+         number != nullptr && aggregation.is_histogram() ? aggregation.FloorOf(*number)
+                                                         : aggregation.missing,
          {rows.level, nullptr, lacking}, result);
   }
 }
@@ -198,7 +194,7 @@ void Aggregator::GroupRows(const Aggregation& aggregation, const Column& column,
     return start;
   };
   const std::vector<KeyedRow<int64_t>> entries =
-      IsHistogram(aggregation)
+      aggregation.is_histogram()
           ? KeysOf(column, rows, false, bucket_of)
           : KeysOf(column, rows, aggregation.kind == Kind::kPercentiles, std::identity());
   std::vector<uint32_t> group;

@@ -59,8 +59,15 @@ void TermTally::TakeGroup() {
     if (list.term != term) continue;
     rows_.clear();
     for (const uint32_t key = list.entries[list.next].key;
-         list.next < list.entries.size() && list.entries[list.next].key == key; ++list.next)
+         list.next < list.entries.size() && list.entries[list.next].key == key; ++list.next) {
       rows_.push_back(list.entries[list.next].row);
+      // The rows of a term lie all over the segment.
+      const uint32_t ahead = list.entries[std::min(list.next + 16, list.entries.size() - 1)].row;
+      for (const Column* column : list.metric_columns) {
+        if (column != nullptr && column->is_dense())
+          __builtin_prefetch(column->codes().address(ahead));
+      }
+    }
     bucket_.count += rows_.size();
     for (size_t i = 0; i < list.metric_columns.size(); ++i) {
       if (const Column* column = list.metric_columns[i])

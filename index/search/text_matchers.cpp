@@ -56,19 +56,6 @@ class PatternTest {
   mutable std::string buffer_;
 };
 
-// The longest text that every match is known to contain.
-std::string_view RequiredPiece(const TermPattern& pattern) {
-  const bool is_wildcard = pattern.kind() == TermPattern::Kind::kWildcard;
-  if (!is_wildcard && pattern.kind() != TermPattern::Kind::kContainsEveryWord) return {};
-  std::string_view longest;
-  for (std::string_view left = pattern.text(); !left.empty();) {
-    const std::string_view piece = left.substr(0, left.find_first_of(is_wildcard ? "*?\\" : " "));
-    if (piece.size() > longest.size()) longest = piece;
-    left.remove_prefix(std::min(left.size(), piece.size() + 1));
-  }
-  return longest;
-}
-
 // Tests each term when a row first shows it: a merchant uses few of a segment's terms, and the work
 // is spread over the windows.
 class LazyPatternFilter {
@@ -78,25 +65,10 @@ class LazyPatternFilter {
       : test_(std::move(test)),
         column_(column),
         verdicts_(column.dictionary().size() + kGroup),
-        piece_(visited > column.dictionary().size() / 4 ? RequiredPiece(pattern) : "") {}
+        piece_(visited > column.dictionary().size() / 4 ? pattern.required_piece() : "") {}
 
   void operator()(RowSet& rows) {
-    const Span window = rows.window();
-    if (!column_.is_lists() || 2 * rows.Count() < window.size())
-      return column_.KeepRows(rows, [this](uint64_t ordinal) { return Matches(ordinal); });
-    // Lists of uneven lengths are far quicker to read as one.
-    RowSet found = RowSet::None(window);
-    const PackedInts codes = column_.codes();
-    const uint32_t end = column_.Entries(window.end - 1).end;
-    uint32_t row = window.begin;
-    for (uint32_t entry = column_.Entries(row).begin; entry < end; ++entry) {
-      if (!Matches(codes[entry])) continue;
-      while (row + kGroup < window.end && column_.Entries(row + kGroup).begin <= entry)
-        row += kGroup;
-      while (column_.Entries(row).end <= entry) ++row;
-      found.Add(row);
-    }
-    rows.Intersect(found);
+    column_.KeepRows(rows, [this](uint64_t ordinal) { return Matches(ordinal); });
   }
 
  private:
@@ -125,7 +97,7 @@ class LazyPatternFilter {
     for (size_t size = 1; size < piece_.size(); ++size) {
       if (prefix.ends_with(piece_.substr(0, size))) return true;
     }
-    return MayHavePiece({terms.PartsOf(first).rest.begin(), rest.end()}, piece_);
+    return HasPiece({terms.PartsOf(first).rest.begin(), rest.end()}, piece_);
   }
 
   PatternTest test_;
@@ -168,6 +140,14 @@ PhraseCounter::PhraseCounter(const PhraseQuery& phrase, const Column& column)
 
 float PhraseCounter::FrequencyIn(uint32_t row) const {
   const Span entries = column_.Entries(row);
+  if (words_.size() == 1) {
+    const PackedInts codes = column_.codes();
+    const Span terms = words_[0].terms;
+    uint32_t count = 0;
+    for (uint32_t entry = entries.begin; entry < entries.end; ++entry)
+      count += codes[entry] - terms.begin < terms.size() ? 1 : 0;
+    return static_cast<float>(count);
+  }
   float frequency = 0;
   for (uint32_t begin = entries.begin, end = begin; begin < entries.end; begin = ++end) {
     while (end < entries.end && column_.codes()[end] != boundary_) ++end;
@@ -237,12 +217,11 @@ MatcherPtr BindLeaf(const PhraseQuery& query, const Column& column, uint32_t vis
     steps.push_back(MatchCodes(column, {*ordinal}, visited));
   }
   steps.push_back(MakeMatcher(Cost::kEachTerm, [&column, phrase = std::move(phrase)](RowSet& rows) {
-    // The candidates lie far apart, and each would otherwise wait for memory in turn.
-    rows.ForEach([&](uint32_t row) {
-      __builtin_prefetch(column.codes().address(column.Entries(row).begin));
-    });
-    rows.KeepIf(
-        [&](uint32_t row) { return HasSequence(column.codes(), column.Entries(row), phrase); });
+    std::vector<Span> lists;
+    lists.reserve(rows.Count());
+    rows.ForEach([&](uint32_t row) { lists.push_back(column.Entries(row)); });
+    KeepSequences(column.codes(), phrase, lists);
+    rows.KeepIf([list = lists.begin()](uint32_t) mutable { return !list++->empty(); });
   }));
   return MatchAllOf(std::move(steps));
 }

@@ -39,7 +39,31 @@ std::optional<Column::CodeRange> Column::CodesBetween(int64_t low, int64_t high)
 
 void Column::KeepRows(RowSet& rows, CodeRange range) const {
   if (is_dense()) return KeepCodesBetween(codes_, range.low, range.high, rows);
+  if (codes_.width() <= 4 && IsMostOfTheLists(rows)) {
+    return KeepByEntries(
+        rows, [&](RowSet& entries) { KeepCodesBetween(codes_, range.low, range.high, entries); });
+  }
   KeepRows(rows, [range](uint64_t code) { return code - range.low <= range.high - range.low; });
+}
+
+void Column::KeepByEntries(RowSet& rows, absl::FunctionRef<void(RowSet&)> narrow) const {
+  constexpr uint32_t kGroup = Offsets::kGroup;
+  const Span window = rows.window();
+  const Offsets lists = lists_;
+  RowSet found = RowSet::None(window);
+  uint32_t row = window.begin;
+  const uint32_t end = lists.Start(window.end);
+  for (uint32_t first = lists.Start(row); first < end; first += RowSet::kMaxRows) {
+    RowSet entries = RowSet::All({first, std::min(end, first + RowSet::kMaxRows)});
+    narrow(entries);
+    entries.ForEach([&](uint32_t entry) {
+      while (row + kGroup < window.end && lists.Start(row + kGroup) <= entry) row += kGroup;
+      row += lists.Start(row + 1) <= entry ? 1 : 0;  // A coin toss, so not left to a branch.
+      while (lists.Start(row + 1) <= entry) ++row;
+      found.Add(row);
+    });
+  }
+  rows.Intersect(found);
 }
 
 uint32_t Column::FirstListFrom(uint32_t row) const {

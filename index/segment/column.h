@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -55,7 +57,7 @@ class Column {
 
   [[nodiscard]] ColumnRef ref() const { return ref_; }
   [[nodiscard]] bool is_dense() const { return layout_ == Layout::kDense; }
-  [[nodiscard]] bool is_lists() const { return layout_ == Layout::kLists; }
+
   // Whether some row of a dense column lacks a value.
   [[nodiscard]] bool has_gaps() const { return has_gaps_; }
   [[nodiscard]] uint32_t row_count() const { return row_count_; }
@@ -93,6 +95,12 @@ class Column {
   // Keeps the rows that have a code for which `wanted` holds.
   template <typename Predicate>
   void KeepRows(RowSet& rows, Predicate wanted) const {
+    if (IsMostOfTheLists(rows)) {
+      return KeepByEntries(rows, [&](RowSet& entries) {
+        entries.KeepOfAll(
+            [codes = codes_, &wanted](uint32_t entry) { return wanted(codes[entry]); });
+      });
+    }
     if (layout_ == Layout::kSparse) KeepListedRows(rows);
     rows.KeepIf([&](uint32_t row) {
       const Span entries = Entries(row);
@@ -111,6 +119,11 @@ class Column {
   [[nodiscard]] uint32_t FirstListFrom(uint32_t row) const;
   [[nodiscard]] Span SparseEntries(uint32_t row) const;
   void KeepListedRows(RowSet& rows) const;
+  // Lists of uneven lengths are far quicker to read as one. `narrow` gets whole windows of entries.
+  [[nodiscard]] bool IsMostOfTheLists(const RowSet& rows) const {
+    return layout_ == Layout::kLists && 2 * rows.Count() >= rows.window().size();
+  }
+  void KeepByEntries(RowSet& rows, absl::FunctionRef<void(RowSet&)> narrow) const;
 
   ColumnRef ref_;
   Layout layout_ = Layout::kDense;

@@ -14,7 +14,7 @@ class IdTable {
  public:
   // `hashes` has one for each row.
   static void Write(ByteWriter& out, std::span<const uint64_t> hashes) {
-    std::vector<uint32_t> slots((hashes.size() * 2) + 1);
+    std::vector<uint32_t> slots((hashes.size() * 3 / 2) + 1);
     const uint32_t row_mask = RowMask(slots.size());
     for (uint32_t row = 0; row < hashes.size(); ++row) {
       size_t slot = HomeOf(hashes[row], slots.size());
@@ -44,7 +44,7 @@ class IdTable {
   // The top bits, because the low ones chose the shard.
   static size_t HomeOf(uint64_t hash, size_t count) { return ((hash >> 32) * count) >> 32; }
   static size_t Next(size_t slot, size_t count) { return slot + 1 == count ? 0 : slot + 1; }
-  static uint32_t RowMask(size_t count) { return (1U << std::bit_width(count / 2)) - 1; }
+  static uint32_t RowMask(size_t count) { return (1U << std::bit_width(count)) - 1; }
 
   [[nodiscard]] size_t slot_count() const { return slots_.size() / sizeof(uint32_t); }
   [[nodiscard]] const char* AddressOf(size_t slot) const {

@@ -99,6 +99,18 @@ class RowSet {
     }
   }
 
+  // The same, and quicker, for a set that has every row of its window.
+  template <typename Predicate>
+  void KeepOfAll(Predicate keep) {
+    uint32_t row = window_.begin;
+    for (uint64_t& word : words()) {
+      uint64_t kept = 0;
+      for (const uint32_t end = std::min(window_.end, (row | 63U) + 1); row < end; ++row)
+        kept |= uint64_t{keep(row)} << (row % 64);
+      word = kept;
+    }
+  }
+
  private:
   RowSet(Span window, uint64_t fill) : window_(window) {  // NOLINT(*-member-init)
     std::ranges::fill(words(), fill);

@@ -80,12 +80,12 @@ void KeepBetween(const char* bytes, uint32_t width, uint64_t low, uint64_t high,
 }
 
 template <typename Code>
-bool HasSequenceAs(const char* bytes, size_t count, const CodeTest* tests, size_t test_count) {
-  const hn::CappedTag<Code, 64> tag;
-  const Code* codes = reinterpret_cast<const Code*>(bytes);
-  for (size_t start = 0; start + test_count <= count; start += hn::Lanes(tag)) {
-    auto passed = hn::FirstN(tag, std::min(hn::Lanes(tag), count - test_count - start + 1));
-    for (size_t i = 0; i < test_count; ++i) {
+HWY_INLINE bool HasSequence(const Code* codes, size_t count, std::span<const CodeTest> tests) {
+  // A wider load would mostly fetch the neighbours' lines.
+  const hn::CappedTag<Code, 32 / sizeof(Code)> tag;
+  for (size_t start = 0; start + tests.size() <= count; start += hn::Lanes(tag)) {
+    auto passed = hn::FirstN(tag, std::min(hn::Lanes(tag), count - tests.size() - start + 1));
+    for (size_t i = 0; i < tests.size(); ++i) {
       const auto equal =
           hn::Eq(hn::LoadU(tag, codes + start + i), hn::Set(tag, static_cast<Code>(tests[i].code)));
       if (tests[i].kind == CodeTest::kEqual) passed = hn::And(equal, passed);
@@ -96,13 +96,47 @@ bool HasSequenceAs(const char* bytes, size_t count, const CodeTest* tests, size_
   return false;
 }
 
-bool HasSequenceOf(const char* bytes, uint32_t width, size_t count, const CodeTest* tests,
-                   size_t test_count) {
-  switch (width) {
-    case 1: return HasSequenceAs<uint8_t>(bytes, count, tests, test_count);
-    case 2: return HasSequenceAs<uint16_t>(bytes, count, tests, test_count);
-    default: return HasSequenceAs<uint32_t>(bytes, count, tests, test_count);
+template <typename Code>
+void KeepSequencesAs(const char* bytes, std::span<const CodeTest> tests, std::span<Span> lists) {
+  // The lists lie far apart, and each would otherwise wait for memory in turn.
+  constexpr size_t kAhead = 24;
+  const Code* codes = reinterpret_cast<const Code*>(bytes);
+  for (size_t i = 0; i < lists.size(); ++i) {
+    const Span ahead = lists[std::min(i + kAhead, lists.size() - 1)];
+    __builtin_prefetch(codes + ahead.begin);
+    __builtin_prefetch(codes + ahead.begin + (48 / sizeof(Code)));
+    if (!HasSequence(codes + lists[i].begin, lists[i].size(), tests)) lists[i] = {};
   }
+}
+
+void KeepSequencesOf(const char* bytes, uint32_t width, std::span<const CodeTest> tests,
+                     std::span<Span> lists) {
+  switch (width) {
+    case 1: return KeepSequencesAs<uint8_t>(bytes, tests, lists);
+    case 2: return KeepSequencesAs<uint16_t>(bytes, tests, lists);
+    default: return KeepSequencesAs<uint32_t>(bytes, tests, lists);
+  }
+}
+
+// Looks for three of its bytes in their places, and compares the rest where it finds those.
+bool HasPieceIn(std::string_view bytes, std::string_view piece) {
+  const hn::CappedTag<uint8_t, 64> tag;
+  const auto* text = reinterpret_cast<const uint8_t*>(bytes.data());
+  const size_t last = piece.size() - 1;
+  const size_t middle = last / 2;
+  for (size_t start = 0; start + last < bytes.size(); start += hn::Lanes(tag)) {
+    auto passed = hn::FirstN(tag, std::min(hn::Lanes(tag), bytes.size() - last - start));
+    for (const size_t i : {size_t{0}, middle, last}) {
+      passed = hn::And(passed, hn::Eq(hn::LoadU(tag, text + start + i),
+                                      hn::Set(tag, static_cast<uint8_t>(piece[i]))));
+    }
+    uint64_t places = 0;
+    hn::StoreMaskBits(tag, passed, reinterpret_cast<uint8_t*>(&places));
+    for (; places != 0; places &= places - 1) {
+      if (bytes.substr(start + std::countr_zero(places)).starts_with(piece)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace ordex::HWY_NAMESPACE
@@ -112,19 +146,18 @@ HWY_AFTER_NAMESPACE();
 namespace ordex {
 
 HWY_EXPORT(KeepBetween);
-HWY_EXPORT(HasSequenceOf);
+HWY_EXPORT(KeepSequencesOf);
+HWY_EXPORT(HasPieceIn);
 
-bool HasSequence(const PackedInts& codes, Span entries, std::span<const CodeTest> tests) {
-  if (codes.width() == 0) return entries.size() >= tests.size();
-  return HWY_DYNAMIC_DISPATCH(HasSequenceOf)(codes.address(entries.begin), codes.width(),
-                                             entries.size(), tests.data(), tests.size());
+void KeepSequences(const PackedInts& codes, std::span<const CodeTest> tests,
+                   std::span<Span> lists) {
+  if (codes.width() > 0)
+    return HWY_DYNAMIC_DISPATCH(KeepSequencesOf)(codes.address(0), codes.width(), tests, lists);
+  std::ranges::replace_if(lists, [&](Span list) { return list.size() < tests.size(); }, Span());
 }
 
-bool MayHavePiece(std::string_view bytes, std::string_view piece) {
-  std::array<CodeTest, 6> tests;
-  const size_t count = std::min(piece.size(), tests.size());
-  for (size_t i = 0; i < count; ++i) tests[i].code = static_cast<uint8_t>(piece[i]);
-  return HWY_DYNAMIC_DISPATCH(HasSequenceOf)(bytes.data(), 1, bytes.size(), tests.data(), count);
+bool HasPiece(std::string_view bytes, std::string_view piece) {
+  return HWY_DYNAMIC_DISPATCH(HasPieceIn)(bytes, piece);
 }
 
 void KeepCodesBetween(const PackedInts& codes, uint64_t low, uint64_t high, RowSet& rows) {

@@ -20,13 +20,12 @@ struct CodeTest {
   Kind kind = kEqual;
 };
 
-// Whether `entries` has consecutive codes that pass `tests`, which is not empty.
+// Empties each of `lists` that has no consecutive codes that pass `tests`, which is not empty.
 // Requires: `codes` is in lanes, and the tests' codes fit its width.
-[[nodiscard]] bool HasSequence(const PackedInts& codes, Span entries,
-                               std::span<const CodeTest> tests);
+void KeepSequences(const PackedInts& codes, std::span<const CodeTest> tests, std::span<Span> lists);
 
-// False only if `bytes` do not contain `piece`.
+// Whether `bytes` contain `piece`.
 // Requires: `bytes` are a segment's, so that loads may overrun them; `piece` is not empty.
-[[nodiscard]] bool MayHavePiece(std::string_view bytes, std::string_view piece);
+[[nodiscard]] bool HasPiece(std::string_view bytes, std::string_view piece);
 
 }  // namespace ordex

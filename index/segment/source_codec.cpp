@@ -1,14 +1,17 @@
 #include "index/segment/source_codec.h"
 
 #define ZDICT_STATIC_LINKING_ONLY
+#define ZSTD_STATIC_LINKING_ONLY
 #include <zdict.h>
 #include <zstd.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <vector>
 
 #include "base/status.h"
+#include "index/segment/bytes.h"
 
 namespace ordex {
 namespace {
@@ -19,8 +22,29 @@ constexpr size_t kDenseDictionaryBytes = size_t{256} << 10;
 constexpr int kLevel = 3;  // 4% smaller than 1, and a tenth slower to pack.
 constexpr int kDenseLevel = 9;
 
-// Every frame starts so, which is left out of a packed source.
-constexpr std::string_view kMagic = "\x28\xB5\x2F\xFD";
+// Nearly every source makes a frame of one compressed block, whose 11 bytes of headers say no more
+// than its size. It is packed as two bytes, twice that size plus one, and the block's content.
+// Any other is a zero and the whole frame.
+constexpr size_t kMaxShortBytes = 32'767;
+constexpr uint32_t kLastCompressedBlock = 0b101;
+
+bool IsShort(std::string_view packed) { return (packed[0] & 1) != 0; }
+
+size_t SizeOf(std::string_view packed) {
+  return IsShort(packed) ? Load<uint16_t>(packed.data()) / 2
+                         : ZSTD_getFrameContentSize(&packed[1], packed.size() - 1);
+}
+
+std::string_view FrameOf(std::string_view packed, std::string& frame) {
+  if (!IsShort(packed)) return packed.substr(1);
+  // RFC 8878: the magic number, and a descriptor for one segment with four bytes of size.
+  const std::array<uint32_t, 2> sizes = {
+      static_cast<uint32_t>(SizeOf(packed)),
+      static_cast<uint32_t>((packed.size() - 2) << 3) | kLastCompressedBlock};
+  return frame.assign("\x28\xB5\x2F\xFD\xA0")
+      .append(reinterpret_cast<const char*>(sizes.data()), 7)
+      .append(packed.substr(2));
+}
 
 struct Joined {
   explicit Joined(std::span<const std::string> samples) {
@@ -102,18 +126,25 @@ std::string_view SourceCodec::Pack(std::string_view source, std::string& buffer)
     packing_ =
         ZSTD_createCDict(dictionary_.data(), dictionary_.size(), is_dense_ ? kDenseLevel : kLevel);
   });
-  buffer.resize(std::max(buffer.size(), ZSTD_compressBound(source.size())));
+  buffer.resize(std::max(buffer.size(), 1 + ZSTD_compressBound(source.size())));
   const size_t size =
-      ZSTD_compress_usingCDict(ThreadContext<ZSTD_createCCtx, ZSTD_freeCCtx>(), buffer.data(),
-                               buffer.size(), source.data(), source.size(), packing_);
+      ZSTD_compress_usingCDict(ThreadContext<ZSTD_createCCtx, ZSTD_freeCCtx>(), &buffer[1],
+                               buffer.size() - 1, source.data(), source.size(), packing_);
   Require(ZSTD_isError(size) == 0, "zstd packs into a buffer of its own bound");
-  return std::string_view(buffer.data(), size).substr(kMagic.size());
+  buffer[0] = 0;
+  const std::string_view whole(buffer.data(), 1 + size);
+  const size_t block = 1 + ZSTD_frameHeaderSize(&buffer[1], size);
+  if (source.size() > kMaxShortBytes || (buffer[block] & 0b111) != kLastCompressedBlock)
+    return whole;
+  const auto header = static_cast<uint16_t>((2 * source.size()) + 1);
+  std::memcpy(&buffer[block + 1], &header, sizeof(header));
+  return whole.substr(block + 1);
 }
 
 void SourceCodec::Unpack(std::string_view packed, std::string& source) const {
   thread_local std::string frame;
-  packed = frame.assign(kMagic).append(packed);
-  const uint64_t expected = ZSTD_getFrameContentSize(packed.data(), packed.size());
+  const uint64_t expected = SizeOf(packed);
+  packed = FrameOf(packed, frame);
   Require(expected <= UINT32_MAX, "a verified segment holds whole sources");
   // With room to spare, zstd copies in whole vectors up to the last byte.
   constexpr size_t kSpareBytes = 64;
@@ -125,11 +156,6 @@ void SourceCodec::Unpack(std::string_view packed, std::string& source) const {
   source.resize(size);
 }
 
-size_t StoredSource::size() const {
-  if (codec == nullptr) return bytes.size();
-  constexpr size_t kLongestHeader = 14;
-  const std::string header = std::string(kMagic).append(bytes.substr(0, kLongestHeader));
-  return ZSTD_getFrameContentSize(header.data(), header.size());
-}
+size_t StoredSource::size() const { return codec == nullptr ? bytes.size() : SizeOf(bytes); }
 
 }  // namespace ordex

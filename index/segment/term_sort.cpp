@@ -1,7 +1,5 @@
 #include "index/segment/term_sort.h"
 
-#include <array>
-
 #include "index/segment/sort_runs.h"
 
 namespace ordex {
@@ -18,12 +16,24 @@ struct KeyedTerm {
 
 constexpr size_t kKeyBytes = 16;
 
+// Its first eight bytes, with zeros for those that it lacks. Copying them first would stall the
+// load.
+uint64_t NumberOf(std::string_view text) {
+  const size_t size = text.size();
+  if (size >= 8) return __builtin_bswap64(Load<uint64_t>(text.data()));
+  uint64_t bytes = 0;
+  if (size >= 4) {
+    bytes = Load<uint32_t>(text.data()) |
+            (uint64_t{Load<uint32_t>(&text[size - 4])} << (8 * (size - 4)));
+  } else {
+    for (size_t i = 0; i < size; ++i) bytes |= uint64_t{static_cast<uint8_t>(text[i])} << (8 * i);
+  }
+  return __builtin_bswap64(bytes);
+}
+
 KeyedTerm MakeKey(std::string_view term, size_t position) {
-  std::array<char, kKeyBytes> bytes{};
-  std::copy_n(term.data(), std::min(term.size(), kKeyBytes), bytes.data());
-  return {__builtin_bswap64(Load<uint64_t>(bytes.data())),
-          __builtin_bswap64(Load<uint64_t>(&bytes[8])), static_cast<uint32_t>(term.size()),
-          static_cast<uint32_t>(position)};
+  return {NumberOf(term), term.size() > 8 ? NumberOf(term.substr(8)) : 0,
+          static_cast<uint32_t>(term.size()), static_cast<uint32_t>(position)};
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "index/store/batch.h"
 
-#include "base/hash.h"
 #include "index/schema/document.h"
 
 namespace ordex {
@@ -11,6 +10,17 @@ namespace {
 constexpr size_t kTermSlots = 1024;
 // A few rows sort faster than their table is cleared.
 constexpr size_t kTermsWithoutTable = 16;
+
+// From its ends alone, and so with no call.
+size_t SlotOf(std::string_view term) {
+  uint64_t ends = term.size();
+  if (term.size() >= 4) {
+    ends += Load<uint32_t>(term.data()) + (uint64_t{Load<uint32_t>(&term[term.size() - 4])} << 29);
+  } else {
+    for (const char c : term) ends = (ends << 8) | static_cast<uint8_t>(c);
+  }
+  return (ends * 0x9E3779B97F4A7C15) >> (64 - std::countr_zero(kTermSlots));
+}
 
 }  // namespace
 
@@ -108,8 +118,7 @@ std::string_view Batch::AddTerm(ColumnRef column, std::string_view term) {
   std::vector<std::string_view>& terms = pending.values.terms;
   if (terms.size() == kTermsWithoutTable) pending.term_slots.resize(kTermSlots);
   uint32_t no_slot = 0;
-  uint32_t& slot =
-      pending.term_slots.empty() ? no_slot : pending.term_slots[StableHash(term) % kTermSlots];
+  uint32_t& slot = pending.term_slots.empty() ? no_slot : pending.term_slots[SlotOf(term)];
   if (slot == 0 || terms[slot - 1] != term) {
     terms.push_back(arena_.Copy(term));
     slot = static_cast<uint32_t>(terms.size());
