@@ -63,7 +63,38 @@ struct DrainAction {
   bool drained;
 };
 
+// For reading files of orders or of rows.
+struct TableFlags {
+  BodyOptions spelling;
+  bool dry_run = false;
+  std::string rejects;
+  uint32_t memory_mb = 512;
+  std::string spill;
+};
+
+struct PipelineFlags {
+  std::string pipeline;
+  std::string index;
+  std::string from;
+  std::string state;
+  TableFlags tables;
+
+  std::string brokers;
+  std::vector<std::string> topics;
+  std::string group = "ordex";
+  std::string kafka_config;
+  std::string start;
+  bool until_end = false;
+  std::string window = "1s";
+  std::string descriptors;
+  std::string message;
+  std::string dead_letters = "ordex-dead-letters.jsonl";
+  std::string dead_letter_topic;
+};
+
 struct ImportFlags {
+  TableFlags tables;
+  std::string merchant;
   std::vector<std::string> files;
   std::string index;
   std::string from;
@@ -102,6 +133,8 @@ struct SampleFlags {
 // With `json` they print the result as JSON in place of a table.
 [[nodiscard]] absl::Status RunImport(const ImportFlags& flags, bool json);
 [[nodiscard]] absl::Status RunLiveImport(const ImportFlags& flags, bool json);
+[[nodiscard]] absl::Status RunLoad(const PipelineFlags& flags, bool json);
+[[nodiscard]] absl::Status RunConsume(const PipelineFlags& flags, bool json);
 [[nodiscard]] absl::Status RunSearch(const SearchFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyCreate(const KeyFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyUpdate(const KeyFlags& flags, bool json);

@@ -241,13 +241,90 @@ class CommandLine {
     }
   }
 
+  static void AddSpelling(CLI::App& command, BodyOptions& spelling) {
+    command.add_option("--money", spelling["money"],
+                       "major if money is in whole units, as in 12.50; minor by default");
+    command.add_option("--money-digits", spelling["money_digits"],
+                       "How many digits after the point make minor units; 2 by default");
+    command.add_option("--tz", spelling["tz"], "The zone of times that have none; UTC by default");
+  }
+
+  static CLI::App& AddTableFlags(CLI::App& command, TableFlags& flags) {
+    CLI::App& group = *command.add_option_group("Files");
+    AddSpelling(group, flags.spelling);
+    group.add_option("--date-format", flags.spelling["date_format"],
+                     "dmy, mdy, ymd, excel, or a pattern such as %d/%m/%Y");
+    group.add_option("--decimal", flags.spelling["decimal"], "The decimal mark, . or ,");
+    group.add_option("--encoding", flags.spelling["encoding"],
+                     "Such as gb18030 or windows-1252; UTF-8 by default");
+    group.add_flag("--dry-run", flags.dry_run,
+                   "Read everything and show the first orders, but store nothing");
+    group.add_option("--rejects", flags.rejects,
+                     "A file for the bad rows' places and causes, in place of standard error");
+    group.add_option("--memory-mb", flags.memory_mb, "How much a join may use")
+        ->capture_default_str()
+        ->check(CLI::Range(1, 1'000'000));
+    group.add_option("--spill", flags.spill,
+                     "The folder for a join's temporary file; TMPDIR by default");
+    return group;
+  }
+
+  void AddPipelineCommands() {
+    PipelineFlags& flags = pipeline_;
+    CLI::App& load = AddClient(app_, "load", "Join source tables into orders",
+                               [this] { return RunLoad(pipeline_, json_); });
+    load.add_option("pipeline", flags.pipeline, "A TOML file that describes the tables")
+        ->required();
+    load.add_option("--from", flags.from, "The folder with their files")->required();
+    load.add_option("--state", flags.state, "A folder to keep the rows in, for `consume`");
+    load.add_option("--index", flags.index, "In place of the pipeline's; orders by default");
+    AddTableFlags(load, flags.tables);
+
+    CLI::App& consume = AddClient(app_, "consume", "Apply events or row changes from Kafka",
+                                  [this] { return RunConsume(pipeline_, json_); });
+    CLI::Option* pipeline = consume.add_option(
+        "pipeline", flags.pipeline,
+        "For row changes, the TOML file of `load`; without it, messages are events");
+    pipeline->needs(
+        consume.add_option("--state", flags.state, "The folder that `load --state` filled")
+            ->needs(pipeline));
+    consume.add_option("--index", flags.index, "As given to `load`")->needs(pipeline);
+    AddSpelling(*consume.add_option_group("As given to `load`"), flags.tables.spelling);
+    consume.add_option("--brokers", flags.brokers, "HOST:PORT, separated by commas")->required();
+    consume.add_option("--topic", flags.topics, kList)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->required();
+    consume.add_option("--group", flags.group, "Where its offsets are committed")
+        ->capture_default_str();
+    consume.add_option("--kafka-config", flags.kafka_config,
+                       "A file of librdkafka's settings, NAME=VALUE, as for TLS and SASL");
+    consume.add_option("--start", flags.start,
+                       "earliest, latest, an offset or a time; by default where it left off");
+    consume.add_flag("--until-end", flags.until_end, "Stop once it has read all that there is");
+    consume
+        .add_option("--window", flags.window,
+                    "How long messages are gathered, and their repeats dropped")
+        ->capture_default_str();
+    CLI::Option* descriptors =
+        consume.add_option("--descriptors", flags.descriptors, "For Protobuf, a descriptor set");
+    descriptors->needs(
+        consume.add_option("--message", flags.message, "The full name of its message")
+            ->needs(descriptors));
+    CLI::Option* file =
+        consume.add_option("--dead-letters", flags.dead_letters, "The file for bad messages")
+            ->capture_default_str();
+    consume.add_option("--dead-letter-topic", flags.dead_letter_topic, "A topic in its place")
+        ->excludes(file);
+  }
+
   void AddImport() {
     CLI::App& import = AddClient(
         app_, "import", "Store orders from files, or from a running Elasticsearch or OpenSearch",
         [this] { return RunImport(import_, json_); });
     CLI::Option* files =
         import.add_option("files", import_.files,
-                          "JSON Lines or a JSON array, plain or gzipped; - is standard input");
+                          "CSV, JSON Lines or a JSON array, plain or gzipped; - is standard input");
     import.add_option("--index", import_.index,
                       "The index to store them in: orders, or with --from the source's name");
     CLI::Option* from =
@@ -259,8 +336,7 @@ class CommandLine {
     import.add_flag("--follow", import_.follow, "Keep copying changes and deletes until stopped")
         ->needs(from);
     import
-        .add_option("--map", import_.renames, "FIELD=NAME: store the source's field NAME as FIELD")
-        ->needs(from)
+        .add_option("--map", import_.renames, "FIELD=NAME: store the column or field NAME as FIELD")
         ->allow_extra_args(false);
     import
         .add_option("--state", import_.state,
@@ -271,10 +347,14 @@ class CommandLine {
     import.add_option("--from-cert", import_.from_cert, "A client certificate, as PEM")
         ->needs(from);
     import.add_option("--from-key", import_.from_key, "Its key")->needs(from);
+    CLI::App& group = AddTableFlags(import, import_.tables);
+    group.add_option("--merchant", import_.merchant, "The merchant of all the orders");
+    for (CLI::Option* option : group.get_options()) option->excludes(from);
   }
 
   void AddOrderCommands() {
     AddImport();
+    AddPipelineCommands();
     CLI::App& search = AddClient(app_, "search", "List a merchant's orders",
                                  [this] { return RunSearch(search_, json_); });
     search.add_option("merchant", search_.merchant, "The merchant's id")->required();
@@ -329,6 +409,7 @@ class CommandLine {
   MoveFlags move_;
   UpkeepFlags upkeep_;
   ImportFlags import_;
+  PipelineFlags pipeline_;
   SearchFlags search_;
   SampleFlags sample_;
   KeyFlags key_;
@@ -336,6 +417,12 @@ class CommandLine {
 
 }  // namespace
 }  // namespace ordex
+
+// jemalloc reads this. By default it gives each large block back at once, and a load then spends a
+// twentieth of its time on page faults.
+// NOLINTNEXTLINE(readability-identifier-naming)
+const char* malloc_conf =
+    "oversize_threshold:0,percpu_arena:percpu,background_thread:true,dirty_decay_ms:30000";
 
 // NOLINTNEXTLINE(bugprone-exception-escape): CLI11 throws only if a flag is declared twice.
 int main(int argc, char** argv) { return ordex::CommandLine().Run(argc, argv); }

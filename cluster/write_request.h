@@ -46,7 +46,11 @@ struct WriteOp {
     kDelete,
     kSetByEvent,  // `body` has the fields.
     kDeleteByEvent,
-    kErase,  // Removes the personal fields, for good.
+    kErase,   // Removes the personal fields, for good.
+    kImport,  // A put that is skipped if it changes nothing.
+    // The same, but it gives way to deletes, to events, and to the writes whose seq is above
+    // `precondition.number`.
+    kLoad,
     // These two are only for a move.
     kStage,  // `body` is a parcel, and `precondition.number` its hash. It must be the request's
              // only op.
@@ -63,6 +67,9 @@ struct WriteOp {
   std::string_view upsert;  // What kUpdate stores if there is no order yet.
   EventStamp event;
 
+  [[nodiscard]] bool is_put() const {
+    return kind == Kind::kPut || kind == Kind::kImport || kind == Kind::kLoad;
+  }
   [[nodiscard]] bool is_event() const {
     return kind == Kind::kSetByEvent || kind == Kind::kDeleteByEvent;
   }

@@ -13,7 +13,6 @@ bool IsLineEnd(char c) { return c == '\n' || c == '\r'; }
 }  // namespace
 
 absl::Status JsonRecords::Feed(std::string_view bytes) {
-  if (std::exchange(at_start_, false)) RETURN_IF_ERROR(SkipByteOrderMark(bytes));
   while (!bytes.empty()) {
     const char c = bytes[0];
     if (state_ == State::kInLine) {
@@ -35,13 +34,6 @@ absl::Status JsonRecords::Feed(std::string_view bytes) {
 absl::Status JsonRecords::Finish() {
   if (state_ != State::kBetween) Emit();
   if (in_array_) return BadArgument("line {}: the file ends before the ] of its array", line_);
-  return absl::OkStatus();
-}
-
-absl::Status JsonRecords::SkipByteOrderMark(std::string_view& bytes) {
-  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    return BadArgument("it is UTF-16; save it as UTF-8");
   return absl::OkStatus();
 }
 

@@ -9,7 +9,7 @@
 namespace ordex {
 
 // Cuts a stream into its JSON records, without parsing them. It takes JSON Lines, JSON arrays, and
-// indented objects one after another, with any line ends and an optional byte-order mark. In JSON
+// indented objects one after another, with any line ends . In JSON
 // Lines a broken line spoils only itself. Holds one record at a time.
 class JsonRecords {
  public:
@@ -25,7 +25,6 @@ class JsonRecords {
  private:
   enum class State : uint8_t { kBetween, kInLine, kInValue };
 
-  absl::Status SkipByteOrderMark(std::string_view& bytes);
   void Begin(char first);
   void TakeLine(std::string_view& bytes);
   absl::Status TakeValue(std::string_view& bytes);
@@ -35,7 +34,7 @@ class JsonRecords {
 
   Sink sink_;
   State state_ = State::kBetween;
-  bool at_start_ = true;
+
   bool in_array_ = false;
   bool in_string_ = false;
   bool escaped_ = false;

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 
-// The stored form is a line with the format's version and an e if erased, and then a line for each
-// stamp: its version, its source and its paths, with tabs between.
+// The stored form is a line with the format's version, an e if erased and a p if partial, and then
+// a line for each stamp: its version, its source and its paths, with tabs between.
 namespace ordex {
 namespace {
 
@@ -20,6 +20,7 @@ std::string_view CutAt(char separator, std::string_view& text) {
 void FieldLedger::Read(std::string_view stored) {
   entries_.clear();
   is_erased_ = IsErased(stored);
+  is_partial_ = IsPartial(stored);
   CutAt('\n', stored);
   while (!stored.empty()) {
     std::string_view line = CutAt('\n', stored);
@@ -30,7 +31,7 @@ void FieldLedger::Read(std::string_view stored) {
 }
 
 void FieldLedger::Write(std::string& out) const {
-  out.assign(is_erased_ ? "1e" : "1");
+  out.assign(is_erased_ ? "1e" : "1").append(is_partial_ ? "p" : "");
   for (size_t i = 0; i < entries_.size(); ++i) {
     const Entry& entry = entries_[i];
     if (i == 0 || entry.version != entries_[i - 1].version ||

@@ -35,10 +35,16 @@ class FieldLedger {
   // Whether its personal fields have been erased, and so must stay away.
   [[nodiscard]] static bool IsErased(std::string_view stored) { return stored.starts_with("1e"); }
   void MarkErased() { is_erased_ = true; }
+  // Whether an event created the order, and nothing has stored it whole since.
+  [[nodiscard]] static bool IsPartial(std::string_view stored) {
+    return stored.starts_with("1p") || stored.starts_with("1ep");
+  }
+  void MarkPartial(bool is_partial) { is_partial_ = is_partial; }
 
  private:
   std::vector<Entry> entries_;
   bool is_erased_ = false;
+  bool is_partial_ = false;
 };
 
 [[nodiscard]] inline bool IsBelow(std::string_view path, std::string_view above) {

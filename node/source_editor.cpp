@@ -59,8 +59,8 @@ absl::StatusOr<const Json*> SourceEditor::ApplyEvent(const WriteOp& op, const Js
   if (field_ledger_.entries().size() > kMaxEventFields)
     return Error(Fault::kBadDocument, "the events of one order may set at most {} fields",
                  kMaxEventFields);
-  field_ledger_.Write(new_ledger_);
-  ledger_ = new_ledger_;
+  if (old_order == nullptr) field_ledger_.MarkPartial(true);
+  StoreLedger();
   if (old_order == nullptr) {
     kept_.clear();
     JsonWriter(kept_)
@@ -74,6 +74,28 @@ absl::StatusOr<const Json*> SourceEditor::ApplyEvent(const WriteOp& op, const Js
   }
   MergeRecordedValues(*old_order, field_ledger_, merged_);
   return ParseSource(merged_json_, merged_);
+}
+
+absl::StatusOr<const Json*> SourceEditor::LoadUnderEvents(const Json& old_order, const Json& body) {
+  const Json* order = &body;
+  if (FieldLedger::IsPartial(ledger_)) {
+    MergeJson(body, old_order, MergeStyle::kOverwrite, kept_);
+    ASSIGN_OR_RETURN(order, ParseSource(kept_json_, kept_));
+  }
+  field_ledger_.Read(ledger_);
+  FieldLedger again;
+  for (const FieldLedger::Entry& entry : field_ledger_.entries()) {
+    // Any stamps will do that let a path outrank those above it.
+    if (!entry.path.empty())
+      again.Record(entry.path, {std::ssize(entry.path)}, &old_order.At(entry.path));
+  }
+  MergeRecordedValues(*order, again, merged_);
+  return ParseSource(merged_json_, merged_);
+}
+
+void SourceEditor::StoreLedger() {
+  field_ledger_.Write(new_ledger_);
+  ledger_ = new_ledger_;
 }
 
 absl::StatusOr<const Json*> SourceEditor::GuardPersonalFields(const Json* old_order,
@@ -101,7 +123,8 @@ absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, StoredText old, Conte
   using enum WriteOp::Kind;
   source_ = old.source;
   ledger_ = old.ledger;
-  const bool is_patch = op.kind != kPut && !old.source.empty();
+  const bool is_patch = !op.is_put() && !old.source.empty();
+  const bool meets_events = op.kind == kLoad && !old.source.empty() && !ledger_.empty();
   ASSIGN_OR_RETURN(const Json* body,
                    ParseSource(body_json_, op.kind == kUpdate && !is_patch ? op.upsert : op.body));
   if (const Json& id = (*body)["order_id"];
@@ -111,7 +134,7 @@ absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, StoredText old, Conte
   RETURN_IF_ERROR(CheckBody(*body, context));
 
   const Json* old_order = nullptr;
-  if (is_patch || (!old.source.empty() && !context.policy.may_remove_personal)) {
+  if (is_patch || meets_events || (!old.source.empty() && !context.policy.may_remove_personal)) {
     ASSIGN_OR_RETURN(old_order, old_json_.ParseObject(old.source));
   }
   const Json* order = body;
@@ -121,10 +144,16 @@ absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, StoredText old, Conte
     order = FieldLedger::IsErased(ledger_) ? nullptr : old_order;
     field_ledger_.Read(ledger_);
     field_ledger_.MarkErased();
-    field_ledger_.Write(new_ledger_);
-    ledger_ = new_ledger_;
+    StoreLedger();
   } else if (is_patch) {
     ASSIGN_OR_RETURN(order, Patch(op, *old_order, *body, context));
+  } else if (meets_events) {
+    ASSIGN_OR_RETURN(order, LoadUnderEvents(*old_order, *body));
+  }
+  if (op.is_put() && FieldLedger::IsPartial(ledger_)) {
+    field_ledger_.Read(ledger_);
+    field_ledger_.MarkPartial(false);
+    StoreLedger();
   }
   if (order == nullptr) return false;
   ASSIGN_OR_RETURN(order, GuardPersonalFields(old_order, *order, context));
@@ -140,7 +169,11 @@ absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, StoredText old, Conte
     return Edit(op, old, context);
   }
   source_ = OnOneLine(order->raw, one_line_);
-  return true;
+  // "Nothing changed" would confirm a guess at a personal field.
+  return (op.kind != kImport && op.kind != kLoad) || source_ != old.source ||
+         ledger_ != old.ledger ||
+         (!context.policy.may_remove_personal &&
+          HasPersonalField(*body, context.schema->mapping()));
 }
 
 absl::Status SourceEditor::CheckBody(const Json& body, const Context& context) {

@@ -45,8 +45,10 @@ class SourceEditor {
                                     const Context& context);
   absl::StatusOr<const Json*> ApplyEvent(const WriteOp& op, const Json* old_order, const Json& body,
                                          const Context& context);
+  absl::StatusOr<const Json*> LoadUnderEvents(const Json& old_order, const Json& body);
   absl::StatusOr<const Json*> GuardPersonalFields(const Json* old_order, const Json& order,
                                                   const Context& context);
+  void StoreLedger();
   absl::Status CheckBody(const Json& body, const Context& context);
   absl::Status CheckIdentity(const WriteOp& op, const Json* old_order, const Context& context);
 

@@ -95,7 +95,13 @@ absl::Status WriteGroup::Decide(const WriteOp& op, WriteResult& result) {
       NextVersion(op, is_known ? std::optional<Existing>({order_.stamp, !is_live}) : std::nullopt,
                   context_.schema->is_order_index()));
   StoredText text = SplitStored(order_.text);
+  const bool is_whole = !FieldLedger::IsPartial(text.ledger);
   ASSIGN_OR_RETURN(const bool changed, Edit(op, text));
+  if (op.kind == WriteOp::Kind::kLoad && is_known && changed) {
+    if (!is_live) return Error(Fault::kConflict, "the order was deleted, and stays so");
+    if (is_whole && order_.stamp.seq > op.precondition.number)
+      return Error(Fault::kConflict, "the order changed after the load began, and stays as it is");
+  }
   if (op.return_source) {
     returned_bytes_ += text.source.size();
     if (returned_bytes_ > kMaxFetchBytes)

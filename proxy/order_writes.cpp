@@ -18,8 +18,7 @@ Future<absl::Status> EnsureIndex(const Services& services, const Caller& caller,
   if (known->indexes.contains(writes.index) || known->aliases.contains(writes.index))
     co_return absl::OkStatus();
   const bool stores_anything = std::ranges::any_of(writes.ops, [](const WriteOp& op) {
-    return op.kind == WriteOp::Kind::kPut || op.is_event() || !op.upsert.empty() ||
-           op.precondition.sets_version();
+    return op.is_put() || op.is_event() || !op.upsert.empty() || op.precondition.sets_version();
   });
   if (!stores_anything) co_return NoSuchIndex(writes.index);
   if (!caller.is_admin() && writes.index != kOrdersIndex) {
@@ -67,6 +66,8 @@ Future<Done> SendTo(Tier tier, const Services& services, const IndexView& index,
     }
     ShardWrites& shard = by_shard[*id];
     shard.request.ops.push_back(op);
+    if (const auto start = writes.load_start.find(*id); start != writes.load_start.end())
+      shard.request.ops.back().precondition.number = start->second;
     shard.positions.push_back(i);
   }
   for (auto& [id, shard] : by_shard) {

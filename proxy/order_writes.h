@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,8 @@ struct OrderWrites {
   bool whole_orders =
       false;  // See WritePolicy. An index that this creates gets the standard fields.
   std::vector<WriteOp> ops;  // Afterwards they have the merchants and ids that were found for them.
-  std::optional<WritePolicy> policy;  // In place of the caller's.
+  std::map<ShardId, int64_t> load_start;  // For kLoad: the seq of each shard when the load began.
+  std::optional<WritePolicy> policy;      // In place of the caller's.
 };
 
 // Sends each write to its home shard, all shards at once, and keeps the order of the writes to

@@ -10,9 +10,7 @@ namespace {
 
 constexpr size_t kMaxBatchBytes = size_t{2} << 20;
 
-bool IsUpdate(const WriteOp& op) {
-  return op.kind != WriteOp::Kind::kPut && op.kind != WriteOp::Kind::kDelete;
-}
+bool IsUpdate(const WriteOp& op) { return !op.is_put() && op.kind != WriteOp::Kind::kDelete; }
 
 // The place of each op once those for one order are side by side. Returns how many orders there
 // are.

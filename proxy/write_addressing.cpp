@@ -32,18 +32,18 @@ absl::StatusOr<bool> ReadAddress(const IndexView& index, Addressing addressing, 
       mapping.id_field.empty() && (by_source || index.map().IsBehindOrdersAlias(index.entry()))
           ? "order_id"
           : std::string_view(mapping.id_field);
-  const std::string_view source = op.kind == WriteOp::Kind::kPut ? op.body : op.upsert;
+  const std::string_view source = op.is_put() || by_source ? op.body : op.upsert;
   if (!source.empty() && (lacks_merchant || (op.id.empty() && !id_field.empty()))) {
     const absl::StatusOr<const Json*> parsed = json.ParseObject(source);
     if (!parsed.ok()) return Reclassify(parsed.status(), Fault::kBadDocument);
     if (lacks_merchant) op.merchant = (*parsed)->At(mapping.merchant_field).text;
     if (op.id.empty()) op.id = (*parsed)->At(id_field).text;
   }
-  if (lacks_merchant && op.merchant.empty() && op.kind == WriteOp::Kind::kPut)
+  if (lacks_merchant && op.merchant.empty() && (op.is_put() || by_source))
     return Needed(mapping.merchant_field);
   if (!op.id.empty()) return lacks_merchant && !by_source;
   if (by_source) return Needed(id_field);
-  if (op.kind != WriteOp::Kind::kPut) return BadArgument("this action needs an _id");
+  if (!op.is_put()) return BadArgument("this action needs an _id");
   op.id = RandomHex(10);
   return false;
 }

@@ -4,7 +4,8 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/benchmarks/")
 add_executable(ordex_tests ${sources})
-target_link_libraries(ordex_tests PRIVATE ordex_cli GTest::gmock_main PkgConfig::highway ZLIB::ZLIB)
+target_link_libraries(ordex_tests PRIVATE ordex_cli GTest::gmock_main PkgConfig::highway
+                      PkgConfig::kafka ZLIB::ZLIB)
 # GoogleTest's macros compile in half the time this way.
 target_compile_options(ordex_tests PRIVATE -O0)
 file(GLOB model CONFIGURE_DEPENDS support/model*.cpp)

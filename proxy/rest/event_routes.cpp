@@ -48,11 +48,8 @@ Reply PostEvents(const Call& call) {
   } else if (!writes.ops.empty()) {
     CO_ASSIGN_OR_RETURN(results, co_await WriteOrders(call.services, call.caller, writes));
   }
-  for (size_t i = 0; i < results.size(); ++i) {
-    // A sender takes a rejected line for a bad one. Sending all of them again does no harm.
-    if (!results[i].status.ok() && IsPassing(results[i].status)) co_return results[i].status;
-    outcome.Add(good_lines[i].first, results[i].status);
-  }
+  for (size_t i = 0; i < results.size(); ++i)
+    CO_RETURN_IF_ERROR(outcome.AddWritten(good_lines[i].first, results[i].status));
   HttpResponse response = JsonResponse(outcome.ToJson(), is_async ? 202 : 200);
   if (is_async) response.headers.emplace_back("Preference-Applied", "respond-async");
   co_return response;

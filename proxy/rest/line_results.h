@@ -15,6 +15,14 @@ class LineResults {
     if (!status.ok()) rejected_.emplace(line, status);
   }
 
+  // Fails with a cause that may pass. A sender takes a rejected line for a bad one, and sending all
+  // of them again does no harm.
+  [[nodiscard]] absl::Status AddWritten(size_t line, const absl::Status& status) {
+    if (!status.ok() && IsPassing(status)) return status;
+    Add(line, status);
+    return absl::OkStatus();
+  }
+
   [[nodiscard]] std::string ToJson() const {
     std::string body;
     JsonWriter out(body);

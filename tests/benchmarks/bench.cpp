@@ -116,8 +116,10 @@ ListProbe::ListProbe(const Address& server, std::vector<std::string> merchants)
         // Timed from when each was due, so that a stall counts for every request that it holds up.
         for (auto due = std::chrono::steady_clock::now(); !stop.stop_requested(); due += 2ms) {
           std::this_thread::sleep_until(due);
+          const Stopwatch watch;
           Must(api.Get(
               fmt::format("/v1/merchants/{}/orders", merchants[random() % merchants.size()])));
+          longest_ = std::max(longest_, 1e3 * watch.seconds());
           millis_.push_back(
               std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - due)
                   .count());

@@ -59,11 +59,12 @@ class ListProbe {
   ListProbe(const Address& server, std::vector<std::string> merchants);
   // In milliseconds.
   double StopAndGetP99();
-  // Requires: it has been stopped.
-  [[nodiscard]] double worst() const { return millis_.back(); }
+  // From sending one to its answer. Requires: it has been stopped.
+  [[nodiscard]] double longest() const { return longest_; }
 
  private:
   std::vector<double> millis_;
+  double longest_ = 0;
   std::jthread thread_;
 };
 

@@ -40,5 +40,6 @@ void RunSuite(const std::vector<int64_t>& sizes, Server::Kind kind, const std::s
 void RunChurn(int64_t size);
 void RunShapes();
 void RunCores(int64_t size);
+void RunJoin(int64_t size);
 
 }  // namespace ordex::bench

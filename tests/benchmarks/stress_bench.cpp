@@ -80,9 +80,9 @@ void RunChurn(int64_t size) {
     print(fmt::format("{}, µs", kEverydayReads[i].name), fresh[i],
           QuietCost(server, maker, kEverydayReads[i]));
   fmt::print(
-      "\nMeanwhile lists had a p99 of {} ms and took {} ms at most; a bulk of 500 took {} ms at "
-      "most.\n",
-      Rounded(p99), Rounded(probe.worst()), Rounded(slowest_write));
+      "\nMeanwhile the slowest list took {} ms and the slowest bulk of 500 took {} ms. Counted "
+      "from when they were due, lists had a p99 of {} ms.\n",
+      Rounded(probe.longest()), Rounded(slowest_write), Rounded(p99));
 }
 
 void RunShapes() {

@@ -7,8 +7,8 @@
 #include <thread>
 
 #include "base/text.h"
+#include "tests/support/command_test.h"
 #include "tests/support/random.h"
-#include "tests/support/test_server.h"
 
 namespace ordex {
 namespace {
@@ -30,12 +30,7 @@ class ProcessTest : public testing::Test {
 
   // The output of a client command, which must end with `exit_code`.
   std::string Run(std::vector<std::string> arguments, int exit_code = 0) {
-    arguments.insert(arguments.begin(), ORDEX_BINARY);
-    Process command(arguments, {"ORDEX_URL=http://" + address_.ToString(),
-                                std::string("ORDEX_ADMIN_KEY=") + kTestAdminKey});
-    const int code = command.Wait();
-    EXPECT_EQ(code, exit_code) << command.output();
-    return command.output();
+    return RunCommand(address_, std::move(arguments), exit_code);
   }
 
   TempFolder folder_;
