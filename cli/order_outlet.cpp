@@ -22,20 +22,25 @@ absl::StatusOr<std::unique_ptr<OrderOutlet>> OrderOutlet::Open(const TableFlags&
     outlet->rejects_path_ = flags.rejects;
     ASSIGN_OR_RETURN(outlet->rejects_, File::Create(flags.rejects));
   }
+  outlet->index_ = index;
   if (flags.dry_run) return outlet;
   ASSIGN_OR_RETURN(outlet->server_, ClientFromEnvironment());
   ASSIGN_OR_RETURN(std::string target, ImportTarget(*outlet->server_, index, mode));
   // An empty request shows a wrong key or address before the files are read.
   RETURN_IF_ERROR(outlet->server_->Insist("POST", target).status());
-  outlet->sender_.emplace(*outlet->server_, std::move(target),
-                          [self = outlet.get(), is_load = mode == "load"](
-                              uint64_t origin, int status, std::string_view cause) {
-                            if (is_load && status == 409) {
-                              ++self->kept_count_;
-                            } else {
-                              self->Reject({origin}, cause);
-                            }
-                          });
+  outlet->sender_.emplace(
+      *outlet->server_, std::move(target),
+      [self = outlet.get(), is_load = mode == "load"](uint64_t origin, int status,
+                                                      std::string_view cause) {
+        if (is_load && status == 409) {
+          constexpr size_t kMostNamed = 20;
+          if (++self->kept_count_ <= kMostNamed)
+            self->Note(fmt::format("{}: line {}: {}", self->files_[Origin{origin}.file()],
+                                   Origin{origin}.line(), cause));
+        } else {
+          self->Reject({origin}, cause);
+        }
+      });
   return outlet;
 }
 
@@ -47,7 +52,7 @@ size_t OrderOutlet::AddFile(const std::string& name) {
 absl::Status OrderOutlet::AddOrder(std::string_view json, Origin origin) {
   constexpr size_t kShown = 5;
   if (sender_) return sender_->Add(json, origin.bits);
-  const std::pair place(origin.bits, previewed_count_++);
+  const std::pair place(origin.bits, other_count_++);
   if (first_orders_.size() < kShown || place < first_orders_.rbegin()->first)
     first_orders_.emplace(place, json);
   if (first_orders_.size() > kShown) first_orders_.erase(std::prev(first_orders_.end()));
@@ -111,6 +116,20 @@ void OrderOutlet::PrintSummary(bool is_complete, bool json) const {
                kept_count_);
 }
 
+absl::Status OrderOutlet::Flush() {
+  if (!sender_) return absl::OkStatus();
+  RETURN_IF_ERROR(sender_->Finish());
+  ASSIGN_OR_RETURN(std::string target, ImportTarget(*server_, index_, "put"));
+  LineSender sender(
+      *server_, std::move(target),
+      [this](uint64_t origin, int, std::string_view cause) { Reject({origin}, cause); });
+  for (const auto& [json, origin] : std::exchange(revived_, {}))
+    RETURN_IF_ERROR(sender.Add(json, origin.bits));
+  RETURN_IF_ERROR(sender.Finish());
+  other_count_ += sender.accepted_count();
+  return absl::OkStatus();
+}
+
 absl::Status OrderOutlet::Close(absl::Status outcome, bool json) {
   if (outcome.ok() || FaultOf(outcome) != Fault::kUnavailable) outcome.Update(Flush());
   outcome.Update(rejects_failure_);
@@ -118,7 +137,8 @@ absl::Status OrderOutlet::Close(absl::Status outcome, bool json) {
   PrintSummary(outcome.ok(), json);
   if (!outcome.ok() || rejected_count_ == 0) return outcome;
   return BadArgument(
-      "some rows were rejected. Fix them and run it again; no order is stored twice.");
+      "some rows were rejected, and an order lacks any of its lines that were. Running it again "
+      "stores no order twice.");
 }
 
 }  // namespace ordex

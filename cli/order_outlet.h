@@ -28,8 +28,11 @@ class OrderOutlet final : public LoadReport {
   void Note(std::string_view remark) override;
   void ShowProgress(const std::string& step, double share) override;
 
+  // Stores it even if it was deleted.
+  void Revive(std::string_view json, Origin origin) { revived_.emplace_back(json, origin); }
+
   // Waits for the server.
-  [[nodiscard]] absl::Status Flush() { return sender_ ? sender_->Finish() : absl::OkStatus(); }
+  [[nodiscard]] absl::Status Flush();
   // The same, and prints the summary. `outcome` is that of the reading.
   [[nodiscard]] absl::Status Close(absl::Status outcome, bool json);
 
@@ -37,13 +40,15 @@ class OrderOutlet final : public LoadReport {
   OrderOutlet() = default;
   void PrintSummary(bool is_complete, bool json) const;
   [[nodiscard]] size_t stored_count() const {
-    return sender_ ? sender_->accepted_count() : previewed_count_;
+    return other_count_ + (sender_ ? sender_->accepted_count() : 0);
   }
 
   std::unique_ptr<JsonClient> server_;
   std::optional<LineSender> sender_;
   std::map<std::pair<uint64_t, size_t>, std::string> first_orders_;  // By origin.
-  size_t previewed_count_ = 0;
+  std::string index_;
+  std::vector<std::pair<std::string, Origin>> revived_;
+  size_t other_count_ = 0;  // Shown or revived.
   std::vector<std::string> files_;
   std::string rejects_path_;
   std::optional<File> rejects_;

@@ -73,7 +73,15 @@ absl::Status RunLoad(const PipelineFlags& flags, bool json) {
   ASSIGN_OR_RETURN(const auto load, FullLoad::Start(pipeline, LimitsOf(flags.tables), *outlet));
   absl::Status status = load->ReadTables(flags.from, keep);
   if (status.ok() && state) status = state->CheckKeys();
-  if (status.ok()) status = load->MakeOrders();
+  // What the consumer has deleted, unlike what anybody else has, comes back with its rows.
+  const auto revive = [&](const OrderAssembler::Order& order) {
+    const std::string mark = RowStore::DeletionOf(order.Name());
+    if (state->Get(mark).value_or("").empty()) return false;
+    state->Set(mark, std::nullopt);
+    outlet->Revive(order.json, order.origin);
+    return true;
+  };
+  if (status.ok()) status = state ? load->MakeOrders(revive) : load->MakeOrders();
   if (status.ok()) status = outlet->Flush();
   // A consumer sends only what differs from these rows, so their orders have to be stored first.
   if (status.ok() && state) status = state->Seal();

@@ -5,14 +5,30 @@
 #include "migration/input_file.h"
 
 namespace ordex {
+namespace {
+
+bool HasPath(const Json& json, std::string_view path) {
+  for (const Json& inner : json) {
+    const bool leads_on =
+        path.starts_with(inner.key) && path.substr(inner.key.size()).starts_with('.');
+    if (json.is_array()
+            ? HasPath(inner, path)
+            : inner.key == path || (leads_on && HasPath(inner, path.substr(inner.key.size() + 1))))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 JsonCleaner::JsonCleaner(FieldRenames renames, std::string merchant, const Spelling& spelling,
                          bool mends_names)
     : renames_(std::move(renames)),
       merchant_(std::move(merchant)),
-      encoding_(spelling.encoding),
+      spelling_(spelling),
       mends_names_(mends_names) {
   using enum FieldRule::Type;
+  for (const auto& [old_path, new_path] : renames_.new_by_old()) unseen_.push_back(old_path);
   const bool reads_dates = !spelling.date_order.empty() || spelling.has_zone;
   const bool reads_numbers = spelling.money != Spelling::Money::kUnsaid || spelling.decimal != 0;
   for (const auto& [path, type] : StandardTypes()) {
@@ -89,8 +105,10 @@ absl::Status JsonCleaner::WriteMembers(const Json& object, const Field& field, J
 absl::StatusOr<std::string_view> JsonCleaner::Clean(std::string_view record) {
   absl::StatusOr<const Json*> order = json_.ParseObject(record);
   if (!order.ok())
-    return Reclassify(IsUtf8(record) ? order.status() : NotUtf8(encoding_), Fault::kBadDocument);
+    return Reclassify(IsUtf8(record) ? order.status() : NotUtf8(spelling_.encoding),
+                      Fault::kBadDocument);
   if (!renames_.new_by_old().empty()) {
+    std::erase_if(unseen_, [&order](const std::string& path) { return HasPath(**order, path); });
     absl::StatusOr<std::string> renamed = renames_.Apply(**order);
     if (!renamed.ok()) return Reclassify(renamed.status(), Fault::kBadDocument);
     record = renamed_ = *std::move(renamed);
@@ -100,8 +118,17 @@ absl::StatusOr<std::string_view> JsonCleaner::Clean(std::string_view record) {
   if (merchant_.empty() && IsClean(**order, root_)) return record;
   cleaned_.clear();
   JsonWriter out(cleaned_);
+  for (const Json& member : **order) {
+    if (spelling_.assumes_cents() && PlainName(member.key) == "currency")
+      RETURN_IF_ERROR(CheckHasCents(member.text));
+  }
   RETURN_IF_ERROR(Write(**order, root_, out));
   return std::string_view(cleaned_);
+}
+
+absl::Status JsonCleaner::Finish() const {
+  return unseen_.empty() ? absl::OkStatus()
+                         : BadArgument("--map names {}, which no order has", Quoted(unseen_[0]));
 }
 
 }  // namespace ordex

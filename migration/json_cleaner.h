@@ -20,6 +20,8 @@ class JsonCleaner {
 
   // The result holds until the next call. Fails as FieldRule::Convert() does.
   [[nodiscard]] absl::StatusOr<std::string_view> Clean(std::string_view record);
+  // Fails if a rename has applied to no order.
+  [[nodiscard]] absl::Status Finish() const;
 
  private:
   struct Field {
@@ -37,7 +39,8 @@ class JsonCleaner {
 
   FieldRenames renames_;
   std::string merchant_;
-  std::string encoding_;
+  Spelling spelling_;
+  std::vector<std::string> unseen_;  // Of the old paths.
   bool mends_names_;
   Field root_;
   JsonDocument json_;

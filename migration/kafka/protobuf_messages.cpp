@@ -18,7 +18,7 @@ namespace {
 namespace pb = google::protobuf;
 using Field = pb::FieldDescriptor;
 
-void WriteMessage(const pb::Message& message, bool with_zeros, JsonWriter& out);
+void WriteMessage(const pb::Message& message, bool with_zeros, bool is_row, JsonWriter& out);
 
 // `at` is the place in a repeated field, or -1.
 void WriteValue(const pb::Message& message, const Field* field, int at, bool with_zeros,
@@ -49,7 +49,7 @@ void WriteValue(const pb::Message& message, const Field* field, int at, bool wit
     case Field::CPPTYPE_MESSAGE:
       WriteMessage(
           at < 0 ? of.GetMessage(message, field) : of.GetRepeatedMessage(message, field, at),
-          with_zeros, out);
+          with_zeros, field->name() == "after", out);
   }
 }
 
@@ -74,7 +74,7 @@ void WriteField(const pb::Message& message, const Field* field, bool with_zeros,
   field->is_map() ? out.EndObject() : out.EndArray();
 }
 
-void WriteMessage(const pb::Message& message, bool with_zeros, JsonWriter& out) {
+void WriteMessage(const pb::Message& message, bool with_zeros, bool is_row, JsonWriter& out) {
   const pb::Descriptor& type = *message.GetDescriptor();
   const pb::Reflection& of = *message.GetReflection();
   if (type.file()->name() == "google/protobuf/wrappers.proto")
@@ -91,6 +91,8 @@ void WriteMessage(const pb::Message& message, bool with_zeros, JsonWriter& out) 
         field->is_repeated() ? of.FieldSize(message, field) > 0 : of.HasField(message, field);
     if (is_set || (with_zeros && !field->has_presence() && !field->is_repeated()))
       WriteField(message, field, with_zeros && field->name() != "set", out.Key(field->name()));
+    else if (is_row)
+      out.Key(field->name()).Null();
   }
   out.EndObject();
 }
@@ -130,7 +132,7 @@ class Messages final : public ProtobufMessages {
       return Error(Fault::kBadDocument, "it is not a {} in Protobuf", message_->GetTypeName());
     json_.clear();
     JsonWriter out(json_);
-    WriteMessage(*message_, true, out);
+    WriteMessage(*message_, true, false, out);
     return std::string_view(json_);
   }
 

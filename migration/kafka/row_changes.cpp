@@ -54,6 +54,9 @@ absl::Status RowChanges::Apply(const Json& message, std::string_view topic) {
   const auto bad = [](const absl::Status& cause) { return Reclassify(cause, Fault::kBadDocument); };
   const Json& change = message["payload"].is_object() ? message["payload"] : message;
   const std::string_view op = change["op"].text;
+  if (op == "t")
+    return Error(Fault::kBadDocument,
+                 "a truncation is not applied, since it would delete every order");
   const Json& image = change[op == "d" ? "before" : "after"];
   if ((op != "c" && op != "r" && op != "u" && op != "d") || !image.is_object())
     return Error(
@@ -77,11 +80,20 @@ absl::Status RowChanges::Apply(const Json& message, std::string_view topic) {
   if (!own_key.ok()) return bad(own_key.status());
   const std::string key(*own_key);
   if (op == "d") return Replace(table, key, "");
+  // Debezium gives every column, so this one has been renamed, and taking it for null would wipe
+  // its field.
+  if (const auto lacking = std::ranges::find(cells, true, &Cell::is_missing);
+      lacking != cells.end())
+    return Error(Fault::kBadDocument, "the row has no column {}",
+                 Quoted(maker.columns()[lacking - cells.begin()].name));
   const absl::StatusOr<std::string_view> earlier_key =
       maker.KeyOf(maker.CellsOf(change["before"], true));
   const std::string old_key(earlier_key.value_or(key));
   ASSIGN_OR_RETURN(const std::string old, store_.RowOf(table, old_key, View::kChanged));
   const absl::StatusOr<std::string_view> row = maker.Make({}, cells, old);
+  if (!row.ok() && MessageOf(row.status()).find("not a number") != std::string_view::npos)
+    return Error(Fault::kBadDocument, "{}; the connector's decimal.handling.mode has to be string",
+                 MessageOf(row.status()));
   if (!row.ok()) return bad(row.status());
   if (old_key != key) RETURN_IF_ERROR(Replace(table, old_key, ""));
   return Replace(table, key, std::string(*row));
@@ -138,15 +150,14 @@ absl::StatusOr<RowChanges::Outcome> RowChanges::Assemble(const std::string& key,
     }
   }
   Outcome outcome;
-  RETURN_IF_ERROR(assembler_.Assemble(
-      rows, {[&outcome](const OrderAssembler::Order& order) {
-               outcome.orders[fmt::format(R"({{"merchant_id":{},"order_id":{}}})", order.merchant,
-                                          order.id)] = order.json;
-               return absl::OkStatus();
-             },
-             [&outcome](Origin, const absl::Status& cause) {
-               if (FaultOf(cause) != Fault::kNotFound) outcome.problems.emplace(MessageOf(cause));
-             }}));
+  RETURN_IF_ERROR(assembler_.Assemble(rows, {[&outcome](const OrderAssembler::Order& order) {
+                                               outcome.orders[order.Name()] = order.json;
+                                               return absl::OkStatus();
+                                             },
+                                             [&outcome](Origin, const absl::Status& cause) {
+                                               if (FaultOf(cause) != Fault::kNotFound)
+                                                 outcome.problems.emplace(MessageOf(cause));
+                                             }}));
   return outcome;
 }
 

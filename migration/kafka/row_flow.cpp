@@ -69,9 +69,10 @@ class RowFlow final : public MessageFlow {
     Write write{.name = change.name, .order = change.after};
     if (change.after.empty()) {
       write.mode = "delete";
-      store_.Set('D' + change.name, "1");
+      store_.Set(RowStore::DeletionOf(change.name), "1");
     } else {
-      const std::string mark = (change.before.empty() ? 'D' : 'R') + change.name;
+      const std::string mark =
+          change.before.empty() ? RowStore::DeletionOf(change.name) : 'R' + change.name;
       ASSIGN_OR_RETURN(const std::string is_marked, store_.Get(mark));
       if (!is_marked.empty()) store_.Set(mark, std::nullopt);
       write.mode = !change.before.empty() ? "patch" : (is_marked.empty() ? "load" : "put");

@@ -104,7 +104,8 @@ absl::StatusOr<RowStore> RowStore::Open(const std::string& folder, const Pipelin
     return BadArgument("{} was written by a newer ordex", folder);
   if (*format != FormatOf(pipeline))
     return BadArgument(
-        "{} was filled under other tables, fields or flags; give the same, or run `ordex load "
+        "{} was filled under another pipeline, --index, --tz or --money; give the same, or run "
+        "`ordex load "
         "--state` again",
         folder);
   return RowStore(pipeline, std::move(store));

@@ -43,6 +43,11 @@ class RowStore {
   }
   [[nodiscard]] const KeyValueStore& committed() const { return *store_; }
 
+  // The name under which it is noted that the consumer has deleted an order.
+  [[nodiscard]] static std::string DeletionOf(const std::string& order_name) {
+    return 'D' + order_name;
+  }
+
   [[nodiscard]] absl::Status Commit();
 
  private:

@@ -1,5 +1,7 @@
 #include "migration/tables/field_rule.h"
 
+#include <unicode/ucurr.h>
+
 #include <algorithm>
 
 #include "base/json_writer.h"
@@ -98,6 +100,17 @@ absl::Status WriteValue(const FieldRule& rule, Cell cell, JsonWriter out) {
   return absl::OkStatus();
 }
 
+int DigitsOf(std::string_view currency) {
+  thread_local StringMap<int> known;
+  if (currency.size() != 3) return 2;
+  const auto [entry, is_new] = known.try_emplace(currency);
+  UErrorCode error = U_ZERO_ERROR;
+  if (is_new)
+    entry->second = ucurr_getDefaultFractionDigits(
+        std::u16string(currency.begin(), currency.end()).c_str(), &error);
+  return entry->second;
+}
+
 }  // namespace
 
 absl::Status FieldRule::Convert(Cell cell, std::string& json) const {
@@ -145,7 +158,18 @@ std::string_view TrimCell(std::string_view text) {
       if (text.ends_with(space)) text.remove_suffix(space.size());
     }
   }
+  // As exports keep a spreadsheet from changing an id.
+  if (text.starts_with("=\"") && text.find('"', 2) == text.size() - 1)
+    return text.substr(2, text.size() - 3);
   return text;
+}
+
+absl::Status CheckHasCents(std::string_view currency) {
+  if (DigitsOf(currency) == 2) return absl::OkStatus();
+  return Error(
+      Fault::kBadDocument,
+      "currency: {} has {} digits after the point, not 2; say how many to keep with --money-digits",
+      Quoted(currency), DigitsOf(currency));
 }
 
 }  // namespace ordex

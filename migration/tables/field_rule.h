@@ -14,6 +14,7 @@ struct Cell {
   std::string_view text;
   bool is_number = false;      // In JSON.
   bool is_in_message = false;  // From a database's log, and so not spelled as its export is.
+  bool is_missing = false;     // Its object has no such member, not even a null.
 
   [[nodiscard]] static Cell Of(const Json& value, bool is_in_message = false) {
     return {value.is_scalar() || value.is_null() ? value.text : value.raw,
@@ -44,6 +45,9 @@ struct FieldRule {
 [[nodiscard]] const std::map<std::string, FieldRule::Type, std::less<>>& StandardTypes();
 // Text, unless it is a standard field.
 [[nodiscard]] FieldRule::Type TypeOfField(std::string_view path);
+
+// Fails if ICU knows that the currency has other minor units than hundredths.
+[[nodiscard]] absl::Status CheckHasCents(std::string_view currency);
 
 // Without spaces around it, of whatever width.
 [[nodiscard]] std::string_view TrimCell(std::string_view text);

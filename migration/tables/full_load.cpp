@@ -23,7 +23,10 @@ absl::StatusOr<std::vector<std::string>> FindFiles(const Table& table, const std
     if (names.empty())
       return BadArgument("there is no file {}, for the table {}", pattern.string(), table.name);
     std::ranges::sort(names);
-    for (const std::string& name : names) paths.push_back(pattern.parent_path() / name);
+    for (const std::string& name : names) {
+      if (std::string path = pattern.parent_path() / name; std::ranges::count(paths, path) == 0)
+        paths.push_back(std::move(path));
+    }
   }
   return paths;
 }
@@ -101,9 +104,11 @@ absl::Status FullLoad::ReadAndJoin(size_t table, const OnRow& on_row) {
   return absl::OkStatus();
 }
 
-absl::Status FullLoad::MakeOrders() {
-  const OrderAssembler::Hooks hooks{[this](const OrderAssembler::Order& order) {
-                                      return report_.AddOrder(order.json, order.origin);
+absl::Status FullLoad::MakeOrders(const std::function<bool(const OrderAssembler::Order&)>& takes) {
+  const OrderAssembler::Hooks hooks{[&](const OrderAssembler::Order& order) {
+                                      return takes && takes(order)
+                                                 ? absl::OkStatus()
+                                                 : report_.AddOrder(order.json, order.origin);
                                     },
                                     [this](Origin origin, const absl::Status& cause) {
                                       report_.Reject(origin, MessageOf(cause));

@@ -24,7 +24,9 @@ class FullLoad {
     return orders_.Add(CellOf(row, kOrderCell), {table, row});
   }
 
-  [[nodiscard]] absl::Status MakeOrders();
+  // Those for which `takes`, if set, returns true do not go to the report.
+  [[nodiscard]] absl::Status MakeOrders(
+      const std::function<bool(const OrderAssembler::Order&)>& takes = nullptr);
 
  private:
   FullLoad(const Pipeline& pipeline, const JoinLimits& limits, LoadReport& report,

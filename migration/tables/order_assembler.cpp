@@ -1,7 +1,5 @@
 #include "migration/tables/order_assembler.h"
 
-#include <unicode/ucurr.h>
-
 #include <algorithm>
 
 #include "base/text.h"
@@ -18,17 +16,6 @@ std::string_view Unquoted(std::string_view json) { return json.substr(1, json.si
 
 bool IsEarlier(std::string_view a, std::string_view b) {
   return a != b && ParseTimestamp(Unquoted(a))->millis < ParseTimestamp(Unquoted(b))->millis;
-}
-
-int DigitsOf(std::string_view currency) {
-  thread_local StringMap<int> known;
-  if (currency.size() != 3) return 2;
-  const auto [entry, is_new] = known.try_emplace(currency);
-  UErrorCode error = U_ZERO_ERROR;
-  if (is_new)
-    entry->second = ucurr_getDefaultFractionDigits(
-        std::u16string(currency.begin(), currency.end()).c_str(), &error);
-  return entry->second;
 }
 
 }  // namespace
@@ -52,7 +39,7 @@ absl::Status OrderAssembler::Assemble(std::span<const TableRow> rows, const Hook
   const std::string_view key = CellIn(rows_[0], kOrderCell);
   if (rows_[0].table != 0) {
     for (const Row& row : rows_)
-      hooks.on_reject(row.origin, Error(Fault::kNotFound, "{} has no row for the order {}",
+      hooks.on_reject(row.origin, Error(Fault::kNotFound, "{} has no good row for the order {}",
                                         tables[0].name, Quoted(key)));
     return absl::OkStatus();
   }
@@ -198,12 +185,7 @@ absl::Status OrderAssembler::CheckOrder() const {
   }
   if (!assumes_cents_ || currency_place_ == SIZE_MAX || values_[currency_place_].size() < 2)
     return absl::OkStatus();
-  const std::string_view currency = Unquoted(values_[currency_place_]);
-  if (DigitsOf(currency) == 2) return absl::OkStatus();
-  return Error(
-      Fault::kBadDocument,
-      "currency: {} has {} digits after the point, not 2; say how many to keep with --money-digits",
-      Quoted(currency), DigitsOf(currency));
+  return CheckHasCents(Unquoted(values_[currency_place_]));
 }
 
 }  // namespace ordex

@@ -29,6 +29,10 @@ class OrderAssembler {
     std::string_view id;
     std::string_view json;
     Origin origin;
+
+    [[nodiscard]] std::string Name() const {
+      return fmt::format(R"({{"merchant_id":{},"order_id":{}}})", merchant, id);
+    }
   };
   struct Hooks {
     std::function<absl::Status(const Order&)> on_order;

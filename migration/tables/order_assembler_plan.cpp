@@ -27,8 +27,9 @@ absl::StatusOr<OrderAssembler> OrderAssembler::For(const Pipeline& pipeline) {
     ASSIGN_OR_RETURN(sum.place, assembler.order_.Add(total.path));
     if (total.sum.empty() == sum.value_cell.has_value() ||
         total.times.empty() == sum.factor_cell.has_value())
-      return BadArgument("the total {} needs fields of its lines whose type is integer or money",
-                         Quoted(total.path));
+      return BadArgument(
+          "the total {} needs {} to be a field of its lines whose type is integer or money",
+          Quoted(total.path), Quoted(sum.value_cell ? total.times : total.sum));
   }
   return assembler;
 }
@@ -53,8 +54,7 @@ absl::Status OrderAssembler::PlanTable(size_t table) {
 absl::Status OrderAssembler::PlanField(size_t table, const FieldRule& field, size_t cell) {
   const Table& owner = pipeline_->tables[table];
   Plan& plan = plans_[table];
-  assumes_cents_ |= field.type == FieldRule::Type::kMoney &&
-                    field.spelling.money == Spelling::Money::kMajor && !field.spelling.money_digits;
+  assumes_cents_ |= field.type == FieldRule::Type::kMoney && field.spelling.assumes_cents();
   if (owner.role == Table::Role::kLines && field.path.starts_with(owner.into + '.')) {
     ASSIGN_OR_RETURN(const size_t place, plan.line.Add(field.path.substr(owner.into.size() + 1)));
     plan.for_line.push_back({cell, place});

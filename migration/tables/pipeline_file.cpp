@@ -19,7 +19,10 @@ absl::Status At(const toml::node& node, std::string_view problem) {
 absl::StatusOr<std::vector<Entry>> EntriesOf(const toml::node* node) {
   std::vector<Entry> entries;
   if (node == nullptr) return entries;
-  if (!node->is_table()) return At(*node, "this should be a table");
+  if (!node->is_table())
+    return At(
+        *node,
+        "this should be a table; a setting for all of them goes above the first [tables.NAME]");
   for (const auto& [name, value] : *node->as_table()) entries.emplace_back(name.str(), &value);
   std::ranges::sort(entries, [](const Entry& a, const Entry& b) {
     return a.second->source().begin < b.second->source().begin;
@@ -67,8 +70,11 @@ absl::Status ReadKeys(const toml::node& node, std::string_view known, Spelling* 
       if (const absl::Status set = spelling->Set(name, text); !set.ok())
         return At(*value, MessageOf(set));
     } else if (std::ranges::count(Split(known, ' '), name) == 0) {
-      return At(*value,
-                fmt::format("the key {} is unknown; here there are: {}", Quoted(name), known));
+      return At(
+          *value,
+          fmt::format(
+              "the key {} is unknown; here there are: {}{}", Quoted(name), known,
+              spelling != nullptr ? " tz money money_digits decimal date_format encoding" : ""));
     }
   }
   return absl::OkStatus();
@@ -122,7 +128,10 @@ absl::Status ReadRelation(const toml::table& entry, Pipeline& pipeline, Table& t
   ASSIGN_OR_RETURN(const std::string parent, TextOf(entry.get("parent")));
   const auto found = std::ranges::find(pipeline.tables, parent, &Table::name);
   if (found == pipeline.tables.end())
-    return At(entry, "only the first table has no `parent`, which names a table above");
+    return At(entry,
+              fmt::format(
+                  "each table but the first has a `parent`, which names a table above; {} does not",
+                  Quoted(parent)));
   table.parent = found - pipeline.tables.begin();
   const bool is_lines = table.role == Role::kLines;
   ASSIGN_OR_RETURN(table.link, TextsOf(entry.get(is_lines ? "on" : "via")));
@@ -179,7 +188,9 @@ absl::Status ReadTotal(const Entry& named, Pipeline& pipeline) {
            (table.into == counted || total.sum.starts_with(table.into + '.'));
   });
   if (lines == pipeline.tables.end() || total.sum.empty() == counted.empty())
-    return At(node, "a total has either `sum`, a field of some lines, or `count`, their array");
+    return At(node,
+              "a total has either `count`, the `into` of some lines, or `sum`, a field that starts "
+              "with that");
   total.table = lines - pipeline.tables.begin();
   pipeline.totals.push_back(std::move(total));
   return absl::OkStatus();

@@ -42,7 +42,8 @@ std::vector<Cell> RowMaker::CellsOf(const Json& object, bool is_in_message) cons
       const std::string plain = PlainName(column.name);
       for (const Json& member : object) value = PlainName(member.key) == plain ? &member : value;
     }
-    cells.push_back(value->is_null() ? Cell() : Cell::Of(*value, is_in_message));
+    cells.push_back(value->is_null() ? Cell{.is_missing = value->raw.empty()}
+                                     : Cell::Of(*value, is_in_message));
   }
   return cells;
 }

@@ -22,6 +22,8 @@ struct Spelling {
   std::optional<int> money_digits;
   char decimal = 0;  // The decimal mark.
 
+  [[nodiscard]] bool assumes_cents() const { return money == Money::kMajor && !money_digits; }
+
   // By the names that a pipeline's file has for them: the flags, with _ for -.
   using Settings = std::map<std::string, std::optional<std::string>>;
   [[nodiscard]] static bool IsSetting(std::string_view name);

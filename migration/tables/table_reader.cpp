@@ -78,6 +78,11 @@ absl::Status ReadCsv(const Table& table, RowMaker& maker, InputFile& file, LoadR
       return RejectOrStop(NotUtf8(table.spelling.encoding), origin, report);
     if (const absl::Status fits = CheckWidth(row, *header); !fits.ok())
       return RejectOrStop(fits, origin, report);
+    if (row.last_line > row.line &&
+        std::cmp_greater_equal(std::ranges::count(row.text, header->separator) + 1,
+                               header->names.size()))
+      report.Note(fmt::format("{}: lines {} to {} are read as one row, for a quote", file.name(),
+                              row.line, row.last_line));
     for (size_t i = 0; i < cells.size(); ++i)
       cells[i].text = header->places[i] ? row.cells[*header->places[i]] : "";
     const absl::StatusOr<std::string_view> made = maker.Make(origin, cells);
@@ -90,7 +95,8 @@ absl::Status ReadJson(const Table& table, RowMaker& maker, InputFile& file, Load
                       const RowSink& sink) {
   const size_t number = report.AddFile(file.name());
   JsonDocument json;
-  return ReadJsonRecords(
+  std::vector<bool> is_seen;
+  const absl::Status status = ReadJsonRecords(
       file, report, [&](size_t line, const absl::StatusOr<std::string_view>& record) {
         const Origin origin = Origin::Of(number, line);
         if (record.ok() && !IsUtf8(*record))
@@ -99,10 +105,16 @@ absl::Status ReadJson(const Table& table, RowMaker& maker, InputFile& file, Load
             record.ok() ? json.ParseObject(*record) : record.status();
         if (!object.ok())
           return RejectOrStop(Reclassify(object.status(), Fault::kBadDocument), origin, report);
-        const absl::StatusOr<std::string_view> made =
-            maker.Make(origin, maker.CellsOf(**object, false));
+        const std::vector<Cell> cells = maker.CellsOf(**object, false);
+        is_seen.resize(cells.size());
+        for (size_t i = 0; i < cells.size(); ++i) is_seen[i] = is_seen[i] || !cells[i].is_missing;
+        const absl::StatusOr<std::string_view> made = maker.Make(origin, cells);
         return made.ok() ? sink(*made) : RejectOrStop(made.status(), origin, report);
       });
+  const auto unseen = std::find(is_seen.begin(), is_seen.end(), false);
+  if (!status.ok() || unseen == is_seen.end()) return status;
+  return BadArgument("no row has the column {}",
+                     Quoted(maker.columns()[unseen - is_seen.begin()].name));
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ absl::StatusOr<std::string_view> OrderOf(const Pieces& pieces, std::string_view 
   if (numbers[2].size() == 4 && (first > 12 || first == second)) return "dmy";
   if (numbers[2].size() == 4 && second > 12) return "mdy";
   return BadArgument(
-      "{} could be day-first or month-first; say which with --date-format dmy or mdy",
+      "{} could be day-first or month-first; say which with --date-format dmy, mdy or ymd",
       Quoted(text));
 }
 
@@ -139,7 +139,8 @@ absl::StatusOr<int64_t> ReadPieces(std::string_view text, const Spelling& spelli
 }
 
 absl::StatusOr<int64_t> ReadDigits(std::string_view text, const Spelling& spelling) {
-  if (text.size() == 10 || text.size() == 13)
+  // 2026031420 is sooner an hour of 2026 than a second of 2034.
+  if ((text.size() == 10 && !text.starts_with("20")) || text.size() == 13)
     return *ParseNumber<int64_t>(text) * (text.size() == 10 ? 1000 : 1);
   if (text.size() != 8 && text.size() != 12 && text.size() != 14) return NoDate(text);
   const bool is_year_last = spelling.date_order == "dmy" || spelling.date_order == "mdy";

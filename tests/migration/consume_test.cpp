@@ -190,10 +190,21 @@ TEST_F(ConsumeTest, WhatTheServerRefusedIsMadeUpForByTheRowsNextChange) {
   }
   EXPECT_EQ(api().Get("/v1/orders?status=paid").At("orders.rating"), "2,2");
   kafka_.Send("one", R"({"op":"t"})");
+  kafka_.Send("one", R"({"op":"u","after":{"id":1,"status":"paid","stars":1}})");
   kafka_.Send("many", R"({"op":"c","after":{"id":3}})");
   Consume(arguments);
-  EXPECT_THAT(dead_letters(), AllOf(HasSubstr("rating: "), HasSubstr("a row's change has"),
+  EXPECT_THAT(dead_letters(), AllOf(HasSubstr("rating: "), HasSubstr("a truncation"),
+                                    HasSubstr(R"(the row has no column \"rating\")"),
                                     HasSubstr(R"(the pipeline has no table \"many\")")));
+}
+
+TEST_F(ConsumeTest, AnOrderThatItDeletedComesBackWithTheNextLoadThatHasIt) {
+  const std::vector<std::string> arguments = LoadOneOrder();
+  kafka_.Send("one", R"({"op":"d","before":{"id":1}})");
+  Consume(arguments);
+  EXPECT_EQ(api().Get("/v1/orders").At("total"), "0");
+  LoadOneOrder();
+  EXPECT_EQ(api().Get("/v1/orders").At("total"), "1");
 }
 
 TEST_F(ConsumeTest, RefusesRowsThatNoLoadOfThisPipelineHasKept) {
@@ -201,7 +212,7 @@ TEST_F(ConsumeTest, RefusesRowsThatNoLoadOfThisPipelineHasKept) {
   EXPECT_THAT(Consume({pipeline, "--state", folder_ / "none"}, 1),
               HasSubstr("fill it with `ordex load --state`"));
   EXPECT_THAT(Consume({pipeline, "--state", folder_ / "state", "--tz", "+01:00"}, 1),
-              HasSubstr("was filled under other"));
+              HasSubstr("was filled under another"));
 }
 
 }  // namespace

@@ -138,6 +138,16 @@ c,1,2026-03-01,,,JPY,500,n
               HasSubstr(R"(it is "b", but --merchant says "a")"));
 }
 
+TEST_F(FileImportTest, SlipsThatWouldChangeAmountsAreCaught) {
+  Import(kExport, {folder_ / "./a.csv"});
+  EXPECT_EQ(OrdersIn(), expected_);
+  const std::string file = folder_.Write(
+      "a.json",
+      R"({"merchant_id":"m","order_id":"9","created_at":"2026-03-01","amount":1200,"currency":"JPY"})");
+  EXPECT_THAT(Run({"import", file, "--money", "major"}, 1), HasSubstr("--money-digits"));
+  EXPECT_THAT(Run({"import", file, "--map", "rating=stars"}, 1), HasSubstr("which no order has"));
+}
+
 TEST_F(FileImportTest, JsonTakesTheSameFlagsAndKeepsWhatTheyDoNotConcern) {
   const std::string file = folder_.Write(
       "a.json",

@@ -42,7 +42,7 @@ TEST_F(LoadTest, JoinsInMemoryAndOnDiskGiveWhatLoopsOverTheTablesGive) {
                      "--memory-mb", megabytes},
                     1),
                 AllOf(HasSubstr("has no rows in items, and so no merchant"),
-                      HasSubstr("orders has no row for the order")));
+                      HasSubstr("orders has no good row for the order")));
     EXPECT_EQ(OrdersIn(index), tables.Orders()) << index;
   }
 }
@@ -82,6 +82,13 @@ TEST_F(LoadTest, LinesPastTheCapAreReportedAndStillCounted) {
       OrdersIn(),
       ElementsAre(
           R"({"amount":5,"created_at":"2026-03-01T00:00:00Z","items":[{"price":1},{"price":0}],"merchant_id":"m","n":3,"order_id":"1"})"));
+}
+
+TEST_F(LoadTest, AColumnThatNoRowOfJsonHasIsAnError) {
+  static_cast<void>(folder_.Write("o.csv", "id,at\n1,2026-03-01") +
+                    folder_.Write("i-1.jsonl", R"({"order":1})"));
+  EXPECT_THAT(Load(fmt::format("{}{}fields={{items.price='p'}}", kOrders, kItems), 1),
+              HasSubstr(R"(no row has the column "p")"));
 }
 
 TEST_F(LoadTest, AMistakeInThePipelineIsNamed) {

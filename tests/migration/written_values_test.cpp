@@ -49,7 +49,7 @@ TEST(WrittenValuesTest, ADateThatCouldBeEitherNeedsTheFlag) {
             R"("2026-01-02T00:00:00Z")");
   EXPECT_THAT(Convert("created_at", {"14/03/2026"}, {{"date_format", "mdy"}}), HasSubstr("row: "));
   for (const char* text : {"2026-02-30", "2026-03", "2026", "yesterday", "2026-03-01 25:00",
-                           "2026-03-01 10:00 CST", "46095", "1 2 3 4"})
+                           "2026-03-01 10:00 CST", "46095", "2026031420", "1 2 3 4"})
     EXPECT_THAT(Convert("created_at", {text}),
                 AllOf(HasSubstr("row: "), HasSubstr("is not a date")))
         << text;
@@ -71,6 +71,7 @@ TEST(WrittenValuesTest, MoneyIsADecimal) {
       Convert("amount", {"1,234"}, {{"money", "major"}, {"decimal", ","}, {"money_digits", "3"}}),
       "1234");
   EXPECT_EQ(Convert("amount", {"1.250", true}, major), "125");
+  EXPECT_EQ(Convert("order_id", {R"(="0012")"}), R"("0012")");
   EXPECT_EQ(Convert("items.quantity", {"6.0"}), "6");
 }
 
