@@ -111,6 +111,17 @@ struct SearchFlags {
   std::map<std::string, std::vector<std::string>> parameters;  // By their names in the list API.
 };
 
+struct ReportFlags {
+  std::string text;  // A query, a condition or a view's name.
+  std::vector<std::string> parameters;
+  bool csv = false;
+  BodyOptions options;
+  std::vector<std::string> by;
+  std::vector<std::string> sums;
+  std::string set;
+  bool dry_run = false;
+};
+
 struct KeyFlags {
   std::string id;
   std::string name;
@@ -136,6 +147,11 @@ struct SampleFlags {
 [[nodiscard]] absl::Status RunLoad(const PipelineFlags& flags, bool json);
 [[nodiscard]] absl::Status RunConsume(const PipelineFlags& flags, bool json);
 [[nodiscard]] absl::Status RunSearch(const SearchFlags& flags, bool json);
+[[nodiscard]] absl::Status RunSql(const ReportFlags& flags, bool json);
+// `verb` is create, list, drop or advise.
+[[nodiscard]] absl::Status RunViewCommand(std::string_view verb, const ReportFlags& flags,
+                                          bool json);
+[[nodiscard]] absl::Status RunPatch(const ReportFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyCreate(const KeyFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyUpdate(const KeyFlags& flags, bool json);
 [[nodiscard]] absl::Status RunKeyList(bool json);

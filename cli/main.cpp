@@ -44,6 +44,7 @@ constexpr std::array kListFlags = {
     ListFlag{"amount_max", "At most this, in minor units"},
     ListFlag{"phone_suffix", "The last digits of the receiver's phone"},
     ListFlag{"missing", "Orders without this field"},
+    ListFlag{"where", "An SQL condition"},
     ListFlag{"q", "Words that one item's title contains"},
     ListFlag{"sort", "created_at, updated_at or amount; --sort=-amount for descending"},
     ListFlag{"limit", "Orders on a page; 20 by default, at most 500"},
@@ -68,6 +69,7 @@ class CommandLine {
     AddClusterCommands(admin);
     AddMoveCommands(admin);
     AddUpkeepCommands(admin);
+    AddReportCommands(admin);
     AddMigrationCommands(
         *admin.add_subcommand("migration", "Watch and steer moves")->require_subcommand(1));
     AddDrainCommands(*admin.add_subcommand("node", "Drain nodes")->require_subcommand(1), false);
@@ -228,6 +230,48 @@ class CommandLine {
     erase.add_option("--buyer", upkeep_.buyers, "A buyer_id; give it several times for several")
         ->required();
     erase.add_flag("--force", upkeep_.force, "Do not wait for proxies and replicas that are down");
+  }
+
+  void AddReportCommands(CLI::App& admin) {
+    CLI::App& sql =
+        AddClient(app_, "sql", "Run a SELECT", [this] { return RunSql(report_, json_); });
+    sql.add_option("query", report_.text, "Without it, a prompt, or the queries on standard input");
+    sql.add_option("--param", report_.parameters, "The value of $1, then of $2")
+        ->allow_extra_args(false);
+    sql.add_flag("--csv", report_.csv, "Print CSV")->excludes("--json");
+
+    CLI::App& patch = AddClient(admin, "patch", "Change every order that meets a condition",
+                                [this] { return RunPatch(report_, json_); });
+    patch.add_option("--where", report_.text, "An SQL condition")->required();
+    patch.add_option("--set", report_.set, "A JSON merge patch")->required();
+    patch.add_flag("--dry-run", report_.dry_run, "Only count them");
+
+    CLI::App& views =
+        *admin.add_subcommand("view", "Manage materialized views")->require_subcommand(1);
+    const auto add = [&](const char* verb, const char* help) -> CLI::App& {
+      return AddClient(views, verb, help,
+                       [this, verb] { return RunViewCommand(verb, report_, json_); });
+    };
+    CLI::App& create = add("create", "Keep counts and sums by some dimensions");
+    create
+        .add_option(
+            "--by", report_.by,
+            "Fields separated by commas, or one expression; merchant_id lets merchants use it")
+        ->allow_extra_args(false);
+    create
+        .add_option("--sum", report_.sums, "An integer field or expression; give it again for more")
+        ->allow_extra_args(false);
+    create.add_option("--grain", report_.options["grain"],
+                      "hour, day, week, month, quarter or year of the creation time");
+    create.add_option("--tz", report_.options["tz"], "Its time zone; UTC by default");
+    create.add_option("--unnest", report_.options["unnest"],
+                      "Go by the elements of this array, such as items");
+    for (CLI::App* command : {&create, &patch})
+      command->add_option("--index", report_.options["index"], "`orders` by default");
+    for (CLI::App* command : {&create, &add("drop", "Remove a view")})
+      command->add_option("name", report_.text, "The view's")->required();
+    add("list", "Show the views and their sizes");
+    add("advise", "Show the views that would have saved the most lately");
   }
 
   void AddDrainCommands(CLI::App& parent, bool is_zone) {
@@ -411,6 +455,7 @@ class CommandLine {
   ImportFlags import_;
   PipelineFlags pipeline_;
   SearchFlags search_;
+  ReportFlags report_;
   SampleFlags sample_;
   KeyFlags key_;
 };

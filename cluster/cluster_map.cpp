@@ -120,6 +120,17 @@ std::string EncodeMap(const ClusterMap& map) {
   EncodeMembers(map, stored);
   EncodeMigrations(map, stored);
   EncodeBuffer(map.buffer, stored);
+  for (const auto& [name, view] : map.views) {
+    pb::ClusterMap::View& out = *stored.add_views();
+    out.set_name(name);
+    out.set_id(view.id);
+    out.set_index(view.index);
+    out.mutable_by()->Assign(view.by.begin(), view.by.end());
+    out.mutable_sums()->Assign(view.sums.begin(), view.sums.end());
+    out.set_grain(view.grain);
+    out.set_zone(view.zone);
+    out.set_unnest(view.unnest);
+  }
   stored.mutable_purge_seqs()->insert(map.purge_seqs.begin(), map.purge_seqs.end());
   stored.set_format_version(kFormatVersion);
   stored.set_version(map.version);
@@ -186,6 +197,10 @@ absl::StatusOr<ClusterMap> DecodeMap(std::string_view bytes, const ClusterMap& p
                  .cold_slots = ToVector(stored.cold_slots())};
   DecodeMembers(stored, map);
   map.buffer = DecodeBuffer(stored);
+  for (const auto& view : stored.views())
+    map.views[view.name()] = {
+        view.id(),    view.index(), ToVector(view.by()), ToVector(view.sums()),
+        view.grain(), view.zone(),  view.unnest()};
   map.purge_seqs.insert(stored.purge_seqs().begin(), stored.purge_seqs().end());
   RETURN_IF_ERROR(DecodeMigrations(stored, previous, map));
   for (const auto& cluster : stored.clusters()) {

@@ -101,6 +101,22 @@ struct BufferSettings {
   ByName<Holder> holders;     // The buffers that may have events, by their ids.
 };
 
+inline constexpr size_t kMaxViews = 32;
+inline constexpr size_t kMaxViewParts = 16;
+
+// A materialized view. Its dimensions and sums are SQL expressions.
+struct ViewEntry {
+  uint64_t id = 0;  // The version of the map that made it.
+  std::string index;
+  std::vector<std::string> by;
+  std::vector<std::string> sums;
+  std::string grain;  // Empty if it does not go by time.
+  std::string zone;
+  std::string unnest;
+
+  auto operator<=>(const ViewEntry&) const = default;
+};
+
 // Everything that proxies and nodes must agree on. Each version is immutable once stored.
 struct ClusterMap {
   std::string id;  // Random, so that nothing of one installation is taken for another's.
@@ -123,6 +139,8 @@ struct ClusterMap {
   ByName<IndexEntry> indexes;
   ByName<Alias> aliases;  // None is empty, or has the name of an index.
   ByName<ApiKey> keys;    // By the SHA-256 of the key, which itself is stored nowhere.
+
+  ByName<ViewEntry> views;
 
   BufferSettings buffer;
   // Every copy of a shard purges its files once it has committed this much.

@@ -79,6 +79,7 @@ absl::Status CreateIndex(std::string_view name, Mapping mapping, ClusterMap& map
 absl::Status DeleteIndex(const std::string& name, ClusterMap& map) {
   for (auto& [alias_name, alias] : map.aliases) alias.erase(name);
   std::erase_if(map.aliases, [](const auto& alias) { return alias.second.empty(); });
+  std::erase_if(map.views, [&name](const auto& view) { return view.second.index == name; });
   return map.indexes.erase(name) > 0 ? absl::OkStatus() : NoSuchIndex(name);
 }
 

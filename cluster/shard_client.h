@@ -91,6 +91,12 @@ class HitReader {
   virtual Future<absl::StatusOr<std::vector<StoredOrder>>> Read(Span hits, bool with_source) = 0;
 };
 
+// From the cheapest to the dearest.
+enum class ServedBy : uint8_t { kCache, kView, kScan };
+[[nodiscard]] inline std::string_view NameOf(ServedBy way) {
+  return way == ServedBy::kCache ? "cache" : (way == ServedBy::kView ? "view" : "scan");
+}
+
 struct ShardHits {
   uint64_t total = 0;
   float max_score = 0;
@@ -98,6 +104,13 @@ struct ShardHits {
   std::vector<Aggregate> aggregates;
   std::unique_ptr<HitReader> reader;
   FeedPosition position;  // From where the feed has everything that the search did not see.
+  std::string report;     // Its encoded ReportResult.
+  bool is_from_view = false;
+  bool is_from_cache = false;
+
+  [[nodiscard]] ServedBy served_by() const {
+    return is_from_cache ? ServedBy::kCache : (is_from_view ? ServedBy::kView : ServedBy::kScan);
+  }
 };
 
 // What a proxy can ask of a shard. A call that fails with kStaleMap did nothing, and should be

@@ -1,5 +1,6 @@
 # scripts/packages names the Debian packages that provide these.
 find_library(LIBCSV csv REQUIRED)
+find_library(LIBPG_QUERY pg_query REQUIRED)
 find_package(absl REQUIRED)
 find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -1,3 +1,3 @@
 ordex_library(index
   PUBLIC ordex_base absl::inlined_vector protobuf::libprotobuf-lite
-  PRIVATE PkgConfig::highway PkgConfig::lucene PkgConfig::re2 PkgConfig::zstd)
+  PRIVATE Boost::headers PkgConfig::highway PkgConfig::lucene PkgConfig::re2 PkgConfig::zstd)

@@ -26,6 +26,7 @@ Maintenance::Maintenance(ShardLister list_shards, const MapStore& maps, const No
   Start(tails_, "ordex-tail", &Maintenance::CompactTails);
   Start(flushes_, "ordex-flush", &Maintenance::Flush);
   Start(merges_, "ordex-merge", &Maintenance::MergeFiles);
+  Start(views_, "ordex-view", &Maintenance::KeepViewsUp);
 }
 
 Maintenance::~Maintenance() {
@@ -33,7 +34,7 @@ Maintenance::~Maintenance() {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
-  for (Lane* lane : {&tails_, &flushes_, &merges_}) {
+  for (Lane* lane : {&tails_, &flushes_, &merges_, &views_}) {
     lane->wake.notify_one();
     lane->thread.join();
   }
@@ -143,6 +144,19 @@ absl::StatusOr<bool> Maintenance::MergeFiles(Shard& shard) {
     worked |= packed;
   }
   return worked;
+}
+
+absl::StatusOr<bool> Maintenance::KeepViewsUp(Shard& shard) {
+  const std::shared_ptr<Primary> primary = shard.primary.Get();
+  shard.views.KeepUp(maps_, primary != nullptr ? primary->term() : 0, [&](IndexId id) {
+    const std::shared_ptr<Index> index = shard.store->FindIndex(id).value_or(nullptr);
+    std::shared_ptr<const Snapshot> latest =
+        index != nullptr ? index->snapshot() : std::make_shared<Snapshot>();
+    // A copy that has stopped being the primary may be emptied.
+    return primary == shard.primary.Get() && maps_.Current()->FindIndex(id) != nullptr ? latest
+                                                                                       : nullptr;
+  });
+  return false;  // The writes of a whole tick are cheaper to follow at once.
 }
 
 absl::Status MakeRoom(ShardStore& store, const NodeOptions& options) {

@@ -14,8 +14,8 @@
 
 namespace ordex {
 
-// A node's background work, on three threads so that the quick never waits for the slow: keeping
-// tails compact, flushing, and merging files.
+// A node's background work, on four threads so that the quick never waits for the slow: keeping
+// tails compact, flushing, merging files, and keeping views up.
 //
 // How eagerly it merges follows the shard's use. Under a load that nobody searches it merges
 // rarely and widely, which costs least; a shard that is searched or has gone quiet gets few
@@ -46,6 +46,7 @@ class Maintenance {
   absl::StatusOr<bool> CompactTails(Shard& shard);
   absl::StatusOr<bool> Flush(Shard& shard);
   absl::StatusOr<bool> MergeFiles(Shard& shard);
+  absl::StatusOr<bool> KeepViewsUp(Shard& shard);
 
   ShardLister list_shards_;
   const MapStore& maps_;
@@ -55,6 +56,7 @@ class Maintenance {
   Lane tails_;
   Lane flushes_;
   Lane merges_;
+  Lane views_;
 };
 
 // For whoever adds to a shard's log. If the background has fallen behind, this does its work, and

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "cluster/move_scope.h"
+#include "index/report/report.h"
 #include "index/schema/schema.h"
 #include "node/backup.h"
 #include "node/log_apply.h"
@@ -9,7 +10,7 @@
 #include "node/move_answers.h"
 #include "node/personal_fields.h"
 #include "node/shard_digests.h"
-#include "node/shard_reads.h"
+#include "node/shard_reports.h"
 #include "node/shard_writer.h"
 #include "node/takeover.h"
 
@@ -43,6 +44,7 @@ Node::Node(Mode mode, std::string folder, KeyValueStore& storage, MapStore& maps
       storage_(storage),
       maps_(maps),
       options_(options),
+      cache_(std::make_unique<ResultCache>(options.cache_bytes)),
       readers_("ordex-read", CoreCount()),
       movers_("ordex-move", CoreCount()),
       writers_("ordex-write", (2 * CoreCount()) + 2) {  // They spend much of their time in syncs.
@@ -167,8 +169,10 @@ absl::StatusOr<Node::Reading> Node::BeginSearching(
       }))) {
     return HeldByFence();
   }
+  const Snapshot* const whole = reading.snapshot.get();
   reading.snapshot =
-      slot->shard.move_views.Visible(std::move(reading.snapshot), map, target.shard, target.index);
+      slot->shard.move_views.Visible(reading.snapshot, map, target.shard, target.index);
+  reading.hides_rows = reading.snapshot.get() != whole;
   slot->shard.last_search.Mark();
   return reading;
 }
@@ -183,14 +187,43 @@ Future<absl::StatusOr<ShardHits>> Node::Search(ShardTarget target, const SearchR
     auto search = SearchSnapshot(std::move(scope), request);
     co_return co_await search;
   }
+  if (!request.is_scan && (request.report != nullptr || !request.cache_scope.empty()))
+    co_return co_await Report(target, request);
   CO_ASSIGN_OR_RETURN(Reading reading, BeginSearching(target, request.merchants, true));
   const int64_t staging_move = StagingMove(*reading.map, target.shard);
   ReadScope scope{std::move(reading.snapshot), readers_, std::move(target)};
+  if (request.report != nullptr) scope.schema = reading.map->FindIndex(scope.target.index)->schema;
   auto search = SearchSnapshot(std::move(scope), request);
   absl::StatusOr<ShardHits> hits = co_await search;
   // Where its staged rows begin is not known, so the feed will go back to the beginning.
   if (hits.ok()) hits->position.move = staging_move;
   co_return hits;
+}
+
+Future<absl::StatusOr<ShardHits>> Node::Report(ShardTarget target, const SearchRequest& request) {
+  CO_ASSIGN_OR_RETURN(Slot * slot, FindServing(target));
+  const std::shared_ptr<Primary> primary = slot->shard.primary.Get();
+  bool hides_rows = false;
+  const auto open = [&](IndexId index, const SearchRequest& of) -> absl::StatusOr<ReadScope> {
+    target.index = index;
+    ASSIGN_OR_RETURN(const Reading reading, BeginSearching(target, of.merchants, true));
+    hides_rows |= reading.hides_rows;
+    return ReadScope{reading.snapshot, readers_, target, 0, reading.map->FindIndex(index)->schema};
+  };
+  CO_ASSIGN_OR_RETURN(ReadScope read, open(target.index, request));
+  ReportScope scope{std::move(read)};
+  for (size_t i = 0; request.report != nullptr && i < request.report->sides.size(); ++i) {
+    CO_ASSIGN_OR_RETURN(ReadScope side,
+                        open(request.report->sides[i].index, request.report->sides[i].request));
+    scope.sides.push_back(std::move(side));
+  }
+  if (!hides_rows && primary != nullptr && primary == slot->shard.primary.Get()) {
+    scope.term = primary->term();
+    scope.cache = cache_.get();
+    scope.views = &slot->shard.views;
+  }
+  auto answer = AnswerReport(std::move(scope), request);
+  co_return co_await answer;
 }
 
 Future<absl::StatusOr<std::vector<Pin>>> Node::HandlePin(ShardTarget target,

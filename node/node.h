@@ -15,6 +15,7 @@
 namespace ordex {
 
 class Maintenance;
+class ResultCache;
 struct Replication;
 struct ReplicationReply;
 struct Shard;
@@ -73,6 +74,7 @@ class Node final : public ShardClient {
   struct Reading {
     std::shared_ptr<const Snapshot> snapshot;
     std::shared_ptr<const ClusterMap> map;
+    bool hides_rows = false;
   };
   [[nodiscard]] absl::StatusOr<Reading> BeginReading(const Shard& shard, const ShardTarget& target,
                                                      bool is_query) const;
@@ -82,6 +84,8 @@ class Node final : public ShardClient {
       const ShardTarget& target, const std::optional<std::vector<std::string>>& merchants,
       bool is_query);
 
+  Future<absl::StatusOr<ShardHits>> Report(ShardTarget target, const SearchRequest& request);
+
   const Mode mode_;
   const std::string folder_;
   KeyValueStore& storage_;
@@ -89,6 +93,7 @@ class Node final : public ShardClient {
   const NodeOptions options_;
   std::mutex open_mutex_;  // Held for a whole OpenShard().
   Published<const Slots> slots_;
+  std::unique_ptr<ResultCache> cache_;
   std::unique_ptr<Maintenance> maintenance_;
   FairPool readers_;
   ThreadPool movers_;  // Apart, as its jobs are long.

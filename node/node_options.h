@@ -14,6 +14,7 @@ struct NodeOptions {
   // After this long without a write, a shard merges down to few segments, and then flushes.
   std::chrono::milliseconds settle_after{500};
   std::chrono::milliseconds flush_after{60'000};
+  size_t cache_bytes = size_t{64} << 20;  // Of results.
   size_t merge_bytes_per_second = size_t{200} << 20;
   // Past this much waiting for one shard, writes are refused; those of a low priority past a
   // sixteenth of it.

@@ -11,6 +11,7 @@
 #include "node/receipts.h"
 #include "node/shard_pins.h"
 #include "node/shard_store.h"
+#include "node/shard_views.h"
 
 namespace ordex {
 
@@ -41,6 +42,7 @@ struct Shard {
   LastTime last_search;
   mutable MoveViews move_views;
   ShardPins pins;
+  ShardViews views;
   Published<const std::string> purge_problem;  // Why the last purge failed, if it did.
 
   // Hearing from a primary grants it a lease. A process that starts may have granted one just

@@ -1,67 +1,17 @@
 #include "node/shard_reads.h"
 
-#include <chrono>
-
+#include "index/report/report_run.h"
 #include "index/search/search.h"
 #include "index/store/changed_rows.h"
+#include "node/slicer.h"
 
 namespace ordex {
 namespace {
-
-using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
 // Reading the clock for each order would cost a twentieth of reading the order.
 constexpr size_t kRowsBetweenChecks = 128;
 constexpr size_t kMaxScanBytes = size_t{128} << 10;
 constexpr size_t kMaxChangesBytes = size_t{8} << 20;
-
-// Cuts one read into slices of a millisecond, of which only the first runs where it was called.
-class Slicer {
- public:
-  explicit Slicer(const ReadScope& scope)
-      : scope_(scope),
-        queue_(scope.pool.QueueOf(scope.target.tenant)),
-        is_due_(scope.pool.NoteRequest(scope.target.tenant)) {}
-  Slicer(const Slicer&) = delete;
-  Slicer& operator=(const Slicer&) = delete;
-  ~Slicer() {
-    if (Executor::Current() == &queue_) return;
-    if (const auto time = Clock::now() - start_; time > 100us)
-      scope_.pool.Charge(scope_.target.tenant, time);
-  }
-
-  [[nodiscard]] bool IsDue() const { return is_due_ || Clock::now() - start_ > 1ms; }
-
-  // Awaiting this moves the caller to the tenant's queue. A Future could not: its waiter would go
-  // back to the event loop.
-  struct Turn {
-    Slicer& slicer;
-    absl::Status refusal;
-
-    // NOLINTBEGIN(readability-identifier-naming): the language chooses these names.
-    [[nodiscard]] bool await_ready() const { return !refusal.ok(); }
-    void await_suspend(std::coroutine_handle<> waiter) const { slicer.queue_.Post(waiter); }
-    [[nodiscard]] absl::Status await_resume() const {
-      slicer.start_ = Clock::now();
-      slicer.is_due_ = false;
-      return refusal.ok() ? CheckWanted(slicer.scope_.target) : refusal;
-    }
-    // NOLINTEND(readability-identifier-naming)
-  };
-
-  // Work that has been let in before is never refused.
-  [[nodiscard]] Turn Yield(bool may_refuse) {
-    const bool is_new = may_refuse && Executor::Current() != &queue_;
-    return {*this, is_new ? scope_.pool.Admit(scope_.target.tenant) : absl::OkStatus()};
-  }
-
- private:
-  const ReadScope& scope_;
-  Executor& queue_;
-  bool is_due_;
-  Clock::time_point start_ = Clock::now();
-};
 
 Future<absl::StatusOr<std::vector<StoredOrder>>> ReadRows(const ReadScope& scope,
                                                           std::span<const RowRef> rows,
@@ -120,12 +70,19 @@ Future<absl::StatusOr<SearchResult>> RunSearch(const ReadScope& scope, Search& s
   }
   for (Future<absl::Status>& help : helping) status.Update(co_await help);
   CO_RETURN_IF_ERROR(status);
-  for (const std::unique_ptr<Search>& helper : helpers) search.Join(*helper);
+  for (const std::unique_ptr<Search>& helper : helpers) CO_RETURN_IF_ERROR(search.Join(*helper));
   while (true) {
     CO_ASSIGN_OR_RETURN(const bool is_over, search.Conclude());
     if (is_over) co_return search.Finish();
     if (slicer.IsDue()) CO_RETURN_IF_ERROR(co_await slicer.Yield(false));
   }
+}
+
+void GiveReport(const ReadScope& scope, const SearchRequest& request, JoinTables joins,
+                Search& search) {
+  if (request.report != nullptr && request.report->scan)
+    search.SetReport(
+        std::make_unique<ReportRun>(*request.report->scan, *scope.schema, std::move(joins)));
 }
 
 class PageReader final : public HitReader {
@@ -147,7 +104,9 @@ class ScanReader final : public HitReader {
   ScanReader(ReadScope scope, SearchRequest request)
       : scope_(std::move(scope)),
         request_(std::move(request)),
-        search_(*scope_.snapshot, request_) {}
+        search_(*scope_.snapshot, request_) {
+    GiveReport(scope_, request_, {}, search_);
+  }
 
   Future<absl::StatusOr<std::vector<StoredOrder>>> Read(Span hits, bool with_source) override {
     Slicer slicer(scope_);
@@ -175,7 +134,8 @@ class ScanReader final : public HitReader {
 
 }  // namespace
 
-Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRequest& request) {
+Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRequest& request,
+                                                 JoinTables joins) {
   ShardHits found{.position = {.seq = scope.snapshot->seq}};
   if (request.is_scan) {
     CO_RETURN_IF_ERROR(scope.pool.Admit(scope.target.tenant));
@@ -183,8 +143,10 @@ Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRe
     co_return found;
   }
   Search search(*scope.snapshot, request, scope.first_place);
+  GiveReport(scope, request, std::move(joins), search);
   CO_ASSIGN_OR_RETURN(SearchResult result, co_await RunSearch(scope, search));
   found.total = result.total;
+  found.report = std::move(result.report);
   found.max_score = result.max_score;
   found.aggregates = std::move(result.aggregates);
   std::vector<RowRef> rows;

@@ -11,14 +11,19 @@
 // go on in the tenant's queue, a millisecond at a time, and stop when they are abandoned.
 namespace ordex {
 
+class JoinTable;
+
 struct ReadScope {
   std::shared_ptr<const Snapshot> snapshot;
   FairPool& pool;
   ShardTarget target;
   int64_t first_place = 0;
+  std::shared_ptr<const Schema> schema;  // For a report.
 };
 
-Future<absl::StatusOr<ShardHits>> SearchSnapshot(ReadScope scope, const SearchRequest& request);
+Future<absl::StatusOr<ShardHits>> SearchSnapshot(
+    ReadScope scope, const SearchRequest& request,
+    std::vector<std::shared_ptr<const JoinTable>> joins = {});
 
 // A row for which `is_hidden` holds comes back as a marker.
 Future<absl::StatusOr<std::vector<StoredOrder>>> GetFromSnapshot(

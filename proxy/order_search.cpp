@@ -6,9 +6,13 @@
 #include <set>
 
 #include "base/gather.h"
+#include "base/hash.h"
 #include "cluster/routing.h"
 #include "index/query/field_queries.h"
 #include "proxy/hit_merger.h"
+#include "proxy/sql/aggregation_report.h"
+#include "proxy/sql/recent_reports.h"
+#include "proxy/sql/views.h"
 
 namespace ordex {
 namespace {
@@ -46,11 +50,40 @@ Future<absl::StatusOr<std::vector<ShardHits>>> SearchShards(const Services& serv
   return Gather(std::move(searches));
 }
 
+// The same for a request with aggregations, which a view may answer.
+Future<absl::StatusOr<std::vector<ShardHits>>> AggregateOnShards(
+    const Services& services, const IndexView& index, const std::vector<ShardId>& targets,
+    SearchRequest& request, Span known_page) {
+  const auto start = std::chrono::steady_clock::now();
+  const bool is_confined = request.merchants.has_value();
+  std::optional<AggregationReport> report;
+  std::optional<ChosenView> view;
+  if (!index.map().views.empty()) report = AggregationReport::Of(index.schema(), request);
+  if (report) view = ChooseView(index, report->report(), is_confined);
+  if (view)
+    request.report = std::make_shared<ReportRequest>(ReportRequest{.view = std::move(view->use)});
+  auto searched = SearchShards(services, index, targets, request, known_page);
+  CO_ASSIGN_OR_RETURN(std::vector<ShardHits> shards, co_await searched);
+  for (ShardHits& shard : shards) {
+    if (!report || !shard.is_from_view) continue;
+    if (shard.report.size() > kMaxBytesOnEventLoop / 2) co_await ResumeOn(services.workers);
+    CO_RETURN_IF_ERROR(report->Unfold(shard));
+  }
+  if (const auto time = std::chrono::steady_clock::now() - start;
+      !view && time > RecentReports::kLeastTime) {
+    if (!report) report = AggregationReport::Of(index.schema(), request);
+    if (report) services.recent.Note(index, report->report(), is_confined, time);
+  }
+  co_return shards;
+}
+
 void AddUp(const std::vector<Aggregation>& aggregations, std::vector<ShardHits>& shards,
            OrderPage& page) {
   page.aggregates = shards.empty() ? std::vector<Aggregate>(aggregations.size())
                                    : std::move(shards[0].aggregates);
   for (size_t i = 0; i < shards.size(); ++i) {
+    page.served_by =
+        i == 0 ? shards[i].served_by() : std::max(page.served_by, shards[i].served_by());
     page.total += shards[i].total;
     page.max_score = std::max(page.max_score, shards[i].max_score);
     if (i > 0) MergeAggregates(aggregations, std::move(shards[i].aggregates), page.aggregates);
@@ -124,7 +157,11 @@ Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const I
   const Span known_page = targets.size() == 1 || (search.in_one_trip && search.offset == 0)
                               ? Span{search.offset, search.offset + search.size}
                               : Span();
-  auto searched = SearchShards(services, index, targets, request, known_page);
+  const bool aggregates = !request.aggregations.empty() && index.pin() == nullptr;
+  if (aggregates && search.uses_cache && search.size == 0)
+    request.cache_scope = CacheScopeOf(index.caller());
+  auto searched = aggregates ? AggregateOnShards(services, index, targets, request, known_page)
+                             : SearchShards(services, index, targets, request, known_page);
   CO_ASSIGN_OR_RETURN(std::vector<ShardHits> shards, co_await searched);
   if (CountItems(shards) > kMaxItemsOnEventLoop) co_await ResumeOn(services.workers);
 
@@ -156,6 +193,20 @@ Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const I
     page.orders.push_back(std::move(orders[shard][next]));
   }
   co_return page;
+}
+
+Future<absl::StatusOr<std::vector<ShardHits>>> SearchShardsOf(const Services& services,
+                                                              const IndexView& index,
+                                                              const OrderSearch& search) {
+  return SearchShards(services, index, ShardsFor(index, search), search.request, {});
+}
+
+std::string CacheScopeOf(const Caller& caller) {
+  if (caller.is_admin()) return "admin";
+  uint64_t hash = 0;
+  for (const std::string& merchant : caller.merchants().value_or(std::vector<std::string>()))
+    hash = StableHash(merchant, hash);
+  return fmt::format("{} {}", caller.key()->scopes, hash);
 }
 
 Future<absl::StatusOr<OrderScan>> ScanOrders(const Services& services, const IndexView& index,

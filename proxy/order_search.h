@@ -18,6 +18,7 @@ struct OrderSearch {
   bool with_source = true;
   bool in_one_trip = false;         // Each shard sends its whole first page at once, needed or not.
   bool finishes_aggregates = true;  // False if they are to be added to those of other indexes.
+  bool uses_cache = false;          // If it asks only for aggregations.
   std::vector<std::string> routing;  // In a plain index: search only the shards of these values.
 };
 
@@ -29,6 +30,7 @@ struct OrderPage {
   bool has_more = false;
   std::vector<Aggregate> aggregates;
   size_t shard_count = 0;
+  ServedBy served_by = ServedBy::kScan;  // The dearest way of any shard.
 
   [[nodiscard]] size_t source_bytes() const;
 };
@@ -48,6 +50,14 @@ void CompleteSort(const Schema& schema, std::vector<SortKey>& sort);
 // and reads the orders of the page alone. It completes `search.request` on the way.
 Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const IndexView& index,
                                                OrderSearch& search);
+
+// Only asks the shards. Requires: it is confined.
+Future<absl::StatusOr<std::vector<ShardHits>>> SearchShardsOf(const Services& services,
+                                                              const IndexView& index,
+                                                              const OrderSearch& search);
+
+// What callers must have in common to share cached results.
+[[nodiscard]] std::string CacheScopeOf(const Caller& caller);
 
 // A reader of all the matches on each shard, as they are now. It ignores the sort and the page.
 struct OrderScan {

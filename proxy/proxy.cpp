@@ -89,8 +89,8 @@ Proxy::Proxy(Parts parts, std::string_view admin_key)
       services_(ServicesFor({})) {}
 
 Services Proxy::ServicesFor(Tenant tenant) {
-  return {parts_.maps, parts_.shards, workers_.QueueOf(tenant), timers_,
-          buffer_,     spool_,        parts_.estimate,          parts_.is_cluster};
+  return {parts_.maps,     parts_.shards, workers_.QueueOf(tenant), timers_, buffer_, spool_,
+          parts_.estimate, recent_,       parts_.is_cluster};
 }
 
 HttpHandler Proxy::handler() {

@@ -8,6 +8,7 @@
 #include "proxy/admission.h"
 #include "proxy/event_spool.h"
 #include "proxy/route_table.h"
+#include "proxy/sql/recent_reports.h"
 #include "proxy/update_buffer.h"
 
 namespace ordex {
@@ -47,6 +48,7 @@ class Proxy {
   FairPool workers_{"ordex-work", CoreCount() + 4};  // Some may be waiting for etcd or a sync.
   Admission admission_;
   UpdateBuffer buffer_{parts_.shards};
+  RecentReports recent_;
   const Services services_;
   EventSpool spool_{parts_.storage, parts_.address};
 };

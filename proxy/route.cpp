@@ -29,4 +29,11 @@ std::string_view LineReader::Next() {
   return {};
 }
 
+HttpResponse SearchResponse(std::string body, ServedBy served_by) {
+  HttpResponse response = JsonResponse(std::move(body));
+  if (served_by != ServedBy::kScan)
+    response.headers.emplace_back("Ordex-Served-By", NameOf(served_by));
+  return response;
+}
+
 }  // namespace ordex

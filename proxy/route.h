@@ -56,6 +56,9 @@ struct Route {
 
 [[nodiscard]] HttpResponse JsonResponse(std::string body, int status = 200);
 
+// With the header Ordex-Served-By, unless that would say scan.
+[[nodiscard]] HttpResponse SearchResponse(std::string body, ServedBy served_by);
+
 // The lines of a JSON Lines body that are not blank.
 class LineReader {
  public:

@@ -26,12 +26,13 @@ bool HasWord(std::string_view words, std::string_view word) {
 std::vector<Route> AllRoutes() {
   std::vector<Route> routes;
   for (const std::span<const Route> api :
-       {ListRoutes(),     OrderRoutes(),    ImportRoutes(), EventRoutes(),      BatchRoutes(),
-        FeedRoutes(),     ExportRoutes(),   HealthRoutes(), KeyRoutes(),        ClusterRoutes(),
-        MerchantRoutes(), StatusRoutes(),   MoveRoutes(),   MigrationRoutes(),  BufferRoutes(),
-        EraseRoutes(),    SearchRoutes(),   BulkRoutes(),   DocumentRoutes(),   GetRoutes(),
-        ScrollRoutes(),   DeletionRoutes(), IndexRoutes(),  DefinitionRoutes(), AliasRoutes(),
-        AnalyzeRoutes(),  OverviewRoutes(), CatRoutes()}) {
+       {ListRoutes(),     OrderRoutes(),      ImportRoutes(), EventRoutes(),     BatchRoutes(),
+        FeedRoutes(),     ExportRoutes(),     HealthRoutes(), KeyRoutes(),       ClusterRoutes(),
+        MerchantRoutes(), StatusRoutes(),     MoveRoutes(),   MigrationRoutes(), BufferRoutes(),
+        EraseRoutes(),    SqlRoutes(),        ViewRoutes(),   PatchRoutes(),     SearchRoutes(),
+        BulkRoutes(),     DocumentRoutes(),   GetRoutes(),    ScrollRoutes(),    DeletionRoutes(),
+        IndexRoutes(),    DefinitionRoutes(), AliasRoutes(),  AnalyzeRoutes(),   OverviewRoutes(),
+        CatRoutes()}) {
     routes.insert(routes.end(), api.begin(), api.end());
   }
   return routes;

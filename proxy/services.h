@@ -7,6 +7,7 @@
 namespace ordex {
 
 class EventSpool;
+class RecentReports;
 class UpdateBuffer;
 
 // Checks a request, and works out what it would move. Blocks.
@@ -22,6 +23,7 @@ struct Services {
   UpdateBuffer& buffer;
   EventSpool& spool;
   const Estimator& estimate;
+  RecentReports& recent;
   bool is_cluster = false;  // False in `ordex serve`.
 };
 

@@ -1,16 +1,18 @@
 find_package(GTest REQUIRED)
+find_package(PostgreSQL REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/benchmarks/")
 add_executable(ordex_tests ${sources})
 target_link_libraries(ordex_tests PRIVATE ordex_cli GTest::gmock_main PkgConfig::highway
-                      PkgConfig::kafka ZLIB::ZLIB)
+                      PkgConfig::kafka PostgreSQL::PostgreSQL ZLIB::ZLIB)
 # GoogleTest's macros compile in half the time this way.
 target_compile_options(ordex_tests PRIVATE -O0)
 file(GLOB model CONFIGURE_DEPENDS support/model*.cpp)
 set_source_files_properties(${model} PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_definitions(ordex_tests PRIVATE ORDEX_BINARY="$<TARGET_FILE:ordex>"
+                           ORDEX_DOCS="${PROJECT_SOURCE_DIR}/docs"
                            ORDEX_CLIENTS="${CMAKE_CURRENT_SOURCE_DIR}/clients")
 add_dependencies(ordex_tests ordex)
 # scripts/compare runs the tests that need OpenSearch.

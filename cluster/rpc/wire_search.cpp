@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "index/report/report.h"
+
 namespace ordex {
 namespace {
 
@@ -281,6 +283,34 @@ std::vector<Aggregate> FromWire(const Repeated<wire::Aggregate>& list) {
   return aggregates;
 }
 
+void ToWire(const ReportRequest& report, wire::ReportRequest& out) {
+  if (report.scan) out.set_scan(EncodeReport(*report.scan));
+  for (const ReportRequest::Side& side : report.sides) {
+    wire::ReportRequest::Side& added = *out.add_sides();
+    added.set_join(side.join);
+    added.set_index(side.index);
+    ordex::ToWire(side.request, *added.mutable_request());
+  }
+  if (!report.view) return;
+  out.set_view_id(report.view->id);
+  out.set_view_definition(EncodeReport(report.view->definition));
+  out.set_view_over(EncodeReport(report.view->over));
+  out.set_view_is_required(report.view->is_required);
+}
+
+absl::StatusOr<std::shared_ptr<const ReportRequest>> FromWire(const wire::ReportRequest& in) {
+  auto report = std::make_shared<ReportRequest>();
+  if (!in.scan().empty()) report->scan = DecodeReport(in.scan());
+  for (const wire::ReportRequest::Side& side : in.sides()) {
+    ASSIGN_OR_RETURN(SearchRequest request, ordex::FromWire(side.request()));
+    report->sides.push_back({side.join(), side.index(), std::move(request)});
+  }
+  if (in.view_id() != 0)
+    report->view = {in.view_id(), DecodeReport(in.view_definition()), DecodeReport(in.view_over()),
+                    in.view_is_required()};
+  return report;
+}
+
 }  // namespace
 
 void ToWire(const SearchRequest& request, wire::SearchRequest& out) {
@@ -295,6 +325,8 @@ void ToWire(const SearchRequest& request, wire::SearchRequest& out) {
   ToWire(request.after, *out.mutable_after());
   out.set_limit(request.limit);
   out.set_needs_total(request.needs_total);
+  if (request.report != nullptr) ToWire(*request.report, *out.mutable_report());
+  out.set_cache_scope(request.cache_scope);
 }
 
 absl::StatusOr<SearchRequest> FromWire(const wire::SearchRequest& in) {
@@ -311,6 +343,10 @@ absl::StatusOr<SearchRequest> FromWire(const wire::SearchRequest& in) {
   if (in.has_scoring()) {
     ASSIGN_OR_RETURN(request.scoring, FromWire(in.scoring()));
   }
+  if (in.has_report()) {
+    ASSIGN_OR_RETURN(request.report, FromWire(in.report()));
+  }
+  request.cache_scope = in.cache_scope();
   return request;
 }
 
@@ -319,11 +355,18 @@ void ToWire(const ShardHits& hits, wire::SearchReply& out) {
   out.set_max_score(hits.max_score);
   for (const SortValues& values : hits.hits) ToWire(values, *out.add_hits());
   ToWire(hits.aggregates, *out.mutable_aggregates());
+  out.set_report(hits.report);
+  out.set_is_from_view(hits.is_from_view);
+  out.set_is_from_cache(hits.is_from_cache);
 }
 
 ShardHits FromWire(const wire::SearchReply& in) {
-  ShardHits hits{
-      .total = in.total(), .max_score = in.max_score(), .aggregates = FromWire(in.aggregates())};
+  ShardHits hits{.total = in.total(),
+                 .max_score = in.max_score(),
+                 .aggregates = FromWire(in.aggregates()),
+                 .report = in.report(),
+                 .is_from_view = in.is_from_view(),
+                 .is_from_cache = in.is_from_cache()};
   hits.hits.reserve(in.hits_size());
   for (const wire::Values& values : in.hits()) hits.hits.push_back(FromWire(values));
   return hits;

@@ -9,6 +9,8 @@
 
 namespace ordex {
 
+struct ReportRequest;
+
 struct SearchRequest {
   // Only these merchants' orders are looked at, whatever the query. Sorted and distinct.
   std::optional<std::vector<std::string>> merchants;
@@ -28,6 +30,11 @@ struct SearchRequest {
   std::optional<ColumnRef> collapse;  // Only the first hit with each value.
   // Asks for every match, in no particular order and a few at a time, in place of all of the above.
   bool is_scan = false;
+
+  std::shared_ptr<const ReportRequest> report;
+  // If set, a shard may keep its answer, and give it again for the same request and scope.
+  // Requires: it asks for no hits.
+  std::string cache_scope;
 };
 
 // The merchants to which `query` confines itself, and which are also in `allowed`. Nothing if

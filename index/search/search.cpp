@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "index/report/report_run.h"
 #include "index/search/aggregator.h"
 
 namespace ordex {
@@ -36,6 +37,18 @@ Search::Search(const Snapshot& snapshot, const SearchRequest& request, int64_t f
     latest_ = std::min(latest_, range->high);
     return true;
   });
+}
+
+Search::~Search() = default;
+
+void Search::SetReport(std::unique_ptr<ReportRun> report) {
+  report_ = std::move(report);
+  window_rows_ = report_->window_rows();
+}
+
+bool Search::done() const {
+  return (runs_.empty() && next_segment_ == snapshot_.segments.size()) ||
+         (is_walk_ && best_hits_->is_full()) || (report_ != nullptr && report_->result().is_full());
 }
 
 void Search::BeginSegment(const LiveSegment& live) {
@@ -76,7 +89,7 @@ absl::Status Search::Step() {
   if (runs_.empty()) return absl::OkStatus();
 
   Span& run = runs_.back();
-  const Span window{run.begin, std::min(run.end, run.begin + RowSet::kMaxRows)};
+  const Span window{run.begin, std::min(run.end, run.begin + window_rows_)};
   run.begin = window.end;
   if (run.empty()) runs_.pop_back();
   if (uint64_t number = window_count_++;
@@ -88,6 +101,7 @@ absl::Status Search::Step() {
   if (segment_->dead_rows != nullptr)
     rows.Subtract(std::span(*segment_->dead_rows).subspan(rows.base() / 64));
   matcher_->Narrow(rows);
+  if (report_ != nullptr) RETURN_IF_ERROR(report_->Take(*segment_->segment, rows));
   if (rows.empty()) return absl::OkStatus();
   const bool in_time_order = request_.merchants.has_value();
   if (scorer_) {
@@ -132,6 +146,7 @@ std::unique_ptr<Search> Search::MakeHelper() {
     next_window_ = std::make_shared<std::atomic<uint64_t>>(window_count_);
   auto helper = std::make_unique<Search>(snapshot_, request_);
   helper->next_window_ = next_window_;
+  if (report_ != nullptr) helper->SetReport(report_->MakeHelper());
   return helper;
 }
 
@@ -139,12 +154,14 @@ std::vector<Hit> Search::TakeHits() {
   return best_hits_ ? best_hits_->Finish() : top_hits_.Finish();
 }
 
-void Search::Join(Search& helper) {
+absl::Status Search::Join(Search& helper) {
   result_.total += helper.result_.total;
   result_.max_score = std::max(result_.max_score, helper.result_.max_score);
   MergeAggregates(request_.aggregations, std::move(helper.result_.aggregates), result_.aggregates);
   for (auto& [position, tally] : tallies_) tally.Join(helper.tallies_.at(position));
   std::ranges::move(helper.TakeHits(), std::back_inserter(result_.hits));
+  return report_ != nullptr ? report_->result().Merge(helper.report_->result().Encode())
+                            : absl::OkStatus();
 }
 
 absl::StatusOr<bool> Search::Conclude() {
@@ -156,6 +173,7 @@ absl::StatusOr<bool> Search::Conclude() {
 }
 
 SearchResult Search::Finish() {
+  if (report_ != nullptr) result_.report = report_->result().Encode();
   std::vector<Hit> of_helpers = std::exchange(result_.hits, TakeHits());
   if (of_helpers.empty()) return std::move(result_);
   BestHits all(request_);

@@ -15,11 +15,14 @@
 
 namespace ordex {
 
+class ReportRun;
+
 struct SearchResult {
   uint64_t total = 0;
   float max_score = 0;
   std::vector<Hit> hits;  // Their rows are valid for as long as the snapshot is held.
   std::vector<Aggregate> aggregates;
+  std::string report;
 };
 
 // One search of one snapshot, run in small steps so that the caller can share out its time.
@@ -31,11 +34,11 @@ class Search {
  public:
   // Both must outlive this. Its rows have places from `first_place` on, in the order of the visit.
   Search(const Snapshot& snapshot, const SearchRequest& request, int64_t first_place = 0);
+  ~Search();
+  // For a request with a report, before the first step.
+  void SetReport(std::unique_ptr<ReportRun> report);
 
-  [[nodiscard]] bool done() const {
-    return (runs_.empty() && next_segment_ == snapshot_.segments.size()) ||
-           (is_walk_ && best_hits_->is_full());
-  }
+  [[nodiscard]] bool done() const;
   // Requires: not done().
   [[nodiscard]] absl::Status Step();
   // What the steps of a scan have found, for the caller to take from the back.
@@ -45,7 +48,7 @@ class Search {
   // Null if this one has to meet the rows in order.
   [[nodiscard]] std::unique_ptr<Search> MakeHelper();
   // Requires: both are done().
-  void Join(Search& helper);
+  [[nodiscard]] absl::Status Join(Search& helper);
 
   // The steps that are left once it is done(), and has joined its helpers. Returns whether that was
   // the last.
@@ -79,6 +82,8 @@ class Search {
   MatcherPtr matcher_;
   MatcherPtr post_filter_;
 
+  std::unique_ptr<ReportRun> report_;
+  uint32_t window_rows_ = RowSet::kMaxRows;
   std::optional<Scorer> scorer_;
   std::vector<float> scores_;
 

@@ -16,6 +16,8 @@ namespace ordex {
 [[nodiscard]] std::span<const Route> BufferRoutes();
 [[nodiscard]] std::span<const Route> EraseRoutes();
 [[nodiscard]] std::span<const Route> MigrationRoutes();
+[[nodiscard]] std::span<const Route> ViewRoutes();
+[[nodiscard]] std::span<const Route> PatchRoutes();
 
 // The node that serves the shard: "local" in `ordex serve`, and empty before it is placed.
 [[nodiscard]] inline std::string PrimaryName(const Call& call, ShardId shard) {

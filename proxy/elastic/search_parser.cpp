@@ -189,6 +189,8 @@ absl::StatusOr<ElasticSearch> ParseSearch(const IndexView& index, const Json& bo
     ASSIGN_OR_RETURN(request.post_filter, ParseFilter(scope, *filter));
   }
   request.needs_total = options.total_up_to >= 0;
+  const std::string* caches = target.Find("request_cache");
+  parsed.search.uses_cache = caches == nullptr || *caches != "false";
   parsed.search.with_source = parsed.hits.needs_source() || !parsed.details.empty();
   ReadRouting(index, target, parsed.search);
   return parsed;

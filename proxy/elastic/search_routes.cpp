@@ -16,7 +16,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 SearchReply RunSearch(const Call& call, std::string_view names, const Json& body,
-                      const Target& target) {
+                      const Target& target, ServedBy* served_by = nullptr) {
   CO_ASSIGN_OR_RETURN(const SearchOptions options, SearchOptions::Read(body, target));
   const bool is_scroll = target.Find("scroll") != nullptr;
   if (body.Find("pit") != nullptr && !is_scroll) {
@@ -31,6 +31,8 @@ SearchReply RunSearch(const Call& call, std::string_view names, const Json& body
   SearchRun run(call, indexes, options);
   CO_RETURN_IF_ERROR(run.Parse(body, target));
   CO_RETURN_IF_ERROR(co_await run.Run());
+  if (served_by != nullptr && indexes.size() == 1)
+    *served_by = run.list().sources[0].page.served_by;
   auto write = run.Write({});
   co_return co_await write;
 }
@@ -38,9 +40,10 @@ SearchReply RunSearch(const Call& call, std::string_view names, const Json& body
 Reply Search(const Call& call) {
   JsonDocument json;
   CO_ASSIGN_OR_RETURN(const Json* request, call.ParseBody(json));
-  CO_ASSIGN_OR_RETURN(std::string body,
-                      co_await RunSearch(call, IndexNamesOf(call), *request, call.target));
-  co_return JsonResponse(std::move(body));
+  ServedBy served_by = ServedBy::kScan;
+  CO_ASSIGN_OR_RETURN(std::string body, co_await RunSearch(call, IndexNamesOf(call), *request,
+                                                           call.target, &served_by));
+  co_return SearchResponse(std::move(body), served_by);
 }
 
 // Takes the header's options as parameters, and returns the names of its indexes.

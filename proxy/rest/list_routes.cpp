@@ -20,7 +20,7 @@ Reply ListOrders(const Call& call) {
   body.reserve(bytes + kEnvelopeBytes);
   JsonWriter out(body);
   WriteOrderList(list, page, out);
-  co_return JsonResponse(std::move(body));
+  co_return SearchResponse(std::move(body), page.served_by);
 }
 
 constexpr std::array kRoutes = {

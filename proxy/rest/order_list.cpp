@@ -8,6 +8,7 @@
 #include "base/timestamp.h"
 #include "proxy/rest/list_filters.h"
 #include "proxy/sort_values.h"
+#include "proxy/sql/pushdown.h"
 
 namespace ordex {
 namespace {
@@ -15,8 +16,8 @@ namespace {
 constexpr int64_t kDefaultLimit = 20;
 constexpr int64_t kMaxLimit = 500;
 constexpr int64_t kMaxPagedRows = 100'000;
-constexpr std::array<std::string_view, 8> kOptions = {"sort",   "limit",  "cursor", "page",
-                                                      "fields", "counts", "tz",     "pretty"};
+constexpr std::array<std::string_view, 9> kOptions = {"where",  "sort",   "limit", "cursor", "page",
+                                                      "fields", "counts", "tz",    "pretty"};
 
 using Parameters = std::map<std::string_view, std::string>;
 
@@ -95,7 +96,11 @@ class ListParser {
       }
     }
     request().query = AllOf(std::move(filters));
-    return absl::OkStatus();
+    list_.search.uses_cache = true;
+    const std::string* condition = Find("where");
+    return condition == nullptr
+               ? absl::OkStatus()
+               : AboutField("where", AddSqlCondition(index_, *condition, request()));
   }
 
   absl::Status ReadSort() {

@@ -15,6 +15,7 @@ namespace ordex {
 [[nodiscard]] std::span<const Route> BatchRoutes();
 [[nodiscard]] std::span<const Route> FeedRoutes();
 [[nodiscard]] std::span<const Route> ExportRoutes();
+[[nodiscard]] std::span<const Route> SqlRoutes();
 
 // The merchant in the path, or else all those of the key.
 [[nodiscard]] inline absl::StatusOr<std::optional<std::vector<std::string>>> MerchantsOf(

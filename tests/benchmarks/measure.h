@@ -41,5 +41,6 @@ void RunChurn(int64_t size);
 void RunShapes();
 void RunCores(int64_t size);
 void RunJoin(int64_t size);
+void RunReports(int64_t size, const std::optional<Address>& peer);
 
 }  // namespace ordex::bench
