@@ -64,7 +64,10 @@ int64_t AddMonths(int64_t millis, int64_t months) {
          FloorTo(millis, kDayMillis);
 }
 
-int64_t ZoneClock::Learn(int64_t instant) {
+ZoneClock::Stretch ZoneClock::StretchOf(int64_t instant) {
+  for (const Stretch& known : stretches_) {
+    if (known.Has(instant)) return known;
+  }
   const absl::Time second = absl::FromUnixMillis(FloorTo(instant, 1000));
   Stretch& stretch = stretches_[learned_count_++ % stretches_.size()] = {
       kLowest, kHighest, int64_t{1000} * zone_.At(second).offset};
@@ -78,7 +81,7 @@ int64_t ZoneClock::Learn(int64_t instant) {
   } else {
     stretch.end = kYear2400;
   }
-  return stretch.offset;
+  return stretch;
 }
 
 int64_t ZoneClock::FromLocal(int64_t local) const {

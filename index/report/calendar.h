@@ -48,27 +48,23 @@ class ZoneClock {
  public:
   explicit ZoneClock(absl::TimeZone zone) : zone_(zone) {}
 
-  [[nodiscard]] int64_t ToLocal(int64_t instant) {
-    for (const Stretch& known : stretches_) {
-      if (instant >= known.begin && instant < known.end) return instant + known.offset;
-    }
-    return instant + Learn(instant);
-  }
+  struct Stretch {
+    int64_t begin = 0;
+    int64_t end = 0;
+    int64_t offset = 0;
+
+    [[nodiscard]] bool Has(int64_t instant) const { return instant >= begin && instant < end; }
+  };
+
+  [[nodiscard]] Stretch StretchOf(int64_t instant);
+  [[nodiscard]] int64_t ToLocal(int64_t instant) { return instant + StretchOf(instant).offset; }
   // As in PostgreSQL, a time that is shown twice is the later, and a skipped one goes by the
   // offset before.
   [[nodiscard]] int64_t FromLocal(int64_t local) const;
 
  private:
-  struct Stretch {
-    int64_t begin = 0;
-    int64_t end = 0;
-    int64_t offset = 0;
-  };
-
-  int64_t Learn(int64_t instant);
-
   absl::TimeZone zone_;
-  std::array<Stretch, 12> stretches_;
+  std::array<Stretch, 32> stretches_;
   size_t learned_count_ = 0;
 };
 

@@ -139,7 +139,13 @@ void Evaluator::ApplyToTimes(const Expr& expr, Data& values) {
     known = clocks_.emplace(expr.text, zone).first;
   }
   ZoneClock& clock = known->second;
-  if (expr.op == Op::kToLocal) return map([&clock](int64_t time) { return clock.ToLocal(time); });
+  if (expr.op == Op::kToLocal) {
+    return map([&clock, last = ZoneClock::Stretch()](int64_t time) mutable {
+      if (!last.Has(time)) [[unlikely]]
+        last = clock.StretchOf(time);
+      return time + last.offset;
+    });
+  }
   // These are mostly the starts of days, and neighbouring rows have the same.
   map([&clock, last = std::pair(kLowest, kLowest)](int64_t time) mutable {
     if (time != last.first) last = {time, clock.FromLocal(time)};

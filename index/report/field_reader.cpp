@@ -107,8 +107,13 @@ absl::Status FieldReader::Read(const Expr& input, const Segment& segment, Select
   } else if (column->is_dense()) {
     const PackedInts codes = column->codes();
     const uint64_t max_code = column->max_code();
-    for (size_t i = 0; i < rows.size(); ++i)
-      out[i] = codes[rows[i]] > max_code ? kNull : column->Decode(codes[rows[i]]);
+    // Copies, which the stores cannot be taken to change.
+    const auto min = static_cast<uint64_t>(column->Decode(0));
+    const uint64_t step = static_cast<uint64_t>(column->Decode(1)) - min;
+    for (size_t i = 0; i < rows.size(); ++i) {
+      const uint64_t code = codes[rows[i]];
+      out[i] = code > max_code ? kNull : static_cast<int64_t>(min + (code * step));
+    }
   } else {
     for (size_t i = 0; i < rows.size(); ++i) {
       const Span entries = column->Entries(rows[i]);

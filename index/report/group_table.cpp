@@ -33,26 +33,43 @@ uint32_t GroupTable::FindGroup(std::string_view key) {
 
 // Equal texts from one column mostly have one address, so the data themselves serve to recall an
 // earlier row of the batch.
-std::vector<uint32_t> GroupTable::FindGroups(std::span<const Data> columns, size_t row_count) {
-  constexpr int kSlotBits = 11;
-  std::vector<uint32_t> groups(row_count, columns.empty() ? FindGroup("") : 0);
+std::vector<GroupTable::Run> GroupTable::FindGroups(std::span<const Data> columns,
+                                                    size_t row_count) {
+  constexpr int kSlotBits = 10;
+  // Without a branch, since runs may be of any length.
+  std::array<uint8_t, kBatchRows> differs{1};
+  for (const Data& column : columns) {
+    const Datum* values = column.data();
+    for (size_t row = 1; row < row_count; ++row)
+      differs[row] |= values[row] != values[row - 1] ? 1 : 0;
+  }
+  std::array<uint32_t, kBatchRows + 1> starts;  // NOLINT(*-member-init)
+  size_t run_count = 0;
+  for (uint32_t row = 0; row < row_count; ++row) {
+    starts[run_count] = row;
+    run_count += differs[row];
+  }
+  starts[run_count] = static_cast<uint32_t>(row_count);
+
+  std::vector<Run> runs(run_count);
   std::array<uint16_t, 1 << kSlotBits> earlier{};
-  for (size_t row = 0; row < row_count && !columns.empty(); ++row) {
+  for (size_t run = 0; run < run_count; ++run) {
+    const uint32_t row = starts[run];
     uint64_t hash = 0;
     for (const Data& column : columns)
       hash = (hash + static_cast<uint64_t>(column[row])) * 0x9E3779B97F4A7C15;
-    const size_t other = std::exchange(earlier[hash >> (64 - kSlotBits)], row);
-    if (row > 0 && std::ranges::all_of(
-                       columns, [=](const Data& column) { return column[row] == column[other]; })) {
-      groups[row] = groups[other];
+    const Run other = runs[std::exchange(earlier[hash >> (64 - kSlotBits)], run)];
+    runs[run] = {other.group, row, starts[run + 1]};
+    if (run > 0 && std::ranges::all_of(columns, [&](const Data& column) {
+          return column[row] == column[other.begin];
+        }))
       continue;
-    }
     scratch_.clear();
     for (size_t i = 0; i < columns.size(); ++i)
       AppendDatum(report_.columns[i].type, columns[i][row], scratch_);
-    groups[row] = FindGroup(scratch_);
+    runs[run].group = FindGroup(scratch_);
   }
-  return groups;
+  return runs;
 }
 
 void GroupTable::Combine(const Measure& measure, State& state, State other) {
@@ -81,31 +98,34 @@ void GroupTable::AddDistinct(size_t state, std::string_view value) {
   ++states_[state].value;
 }
 
-void GroupTable::AddValues(size_t measure, std::span<const uint32_t> groups, const Data& values,
+void GroupTable::AddValues(size_t measure, std::span<const Run> runs, const Data& values,
                            int sign) {
   const Measure& of = report_.measures[measure];
-  const size_t stride = report_.measures.size();
-  State* const states = &states_[measure];
-  if (of.kind == Kind::kCount || (of.kind == Kind::kSum && IsWhole(of.value.type))) {
+  const bool is_additive =
+      of.kind == Kind::kCount || (of.kind == Kind::kSum && IsWhole(of.value.type));
+  for (const Run run : runs) {
+    const size_t place = (run.group * report_.measures.size()) + measure;
     // No number of 64-bit integers that there can be overflows 128 bits.
-    for (size_t row = 0; row < groups.size(); ++row) {
-      if (values[row] == kNull) continue;
-      State& state = states[groups[row] * stride];
-      const Datum value = of.kind == Kind::kCount ? 1 : values[row];
-      state.value += sign > 0 ? value : -value;
-      state.count += sign;
+    unsigned __int128 sum = 0;
+    int64_t count = values.empty() ? run.end - run.begin : 0;
+    for (const Datum value : values.empty()
+                                 ? std::span<const Datum>()
+                                 : std::span(values).subspan(run.begin, run.end - run.begin)) {
+      if (value == kNull) continue;
+      if (is_additive) {
+        sum += value;
+        ++count;
+      } else if (of.kind == Kind::kDistinct) {
+        scratch_.clear();
+        AppendDatum(of.value.type, value, scratch_);
+        AddDistinct(place, scratch_);
+      } else {
+        Combine(of, states_[place], {sign > 0 ? value : -value, sign});
+      }
     }
-    return;
-  }
-  for (size_t row = 0; row < groups.size(); ++row) {
-    if (values[row] == kNull) continue;
-    if (of.kind == Kind::kDistinct) {
-      scratch_.clear();
-      AppendDatum(of.value.type, values[row], scratch_);
-      AddDistinct((groups[row] * stride) + measure, scratch_);
-    } else {
-      Combine(of, states[groups[row] * stride], {sign > 0 ? values[row] : -values[row], sign});
-    }
+    if (!is_additive) continue;
+    states_[place].value += sign * (of.kind == Kind::kCount ? count : static_cast<Datum>(sum));
+    states_[place].count += sign * count;
   }
 }
 
@@ -115,9 +135,13 @@ absl::Status GroupTable::Add(Evaluator& evaluator, const Inputs& inputs, Selecti
   columns.reserve(report_.columns.size());
   for (const Expr& column : report_.columns)
     columns.push_back(evaluator.Evaluate(column, inputs, rows));
-  const std::vector<uint32_t> groups = FindGroups(columns, rows.size());
-  for (size_t i = 0; i < report_.measures.size(); ++i)
-    AddValues(i, groups, evaluator.Evaluate(report_.measures[i].value, inputs, rows), sign);
+  const std::vector<Run> runs = FindGroups(columns, rows.size());
+  for (size_t i = 0; i < report_.measures.size(); ++i) {
+    const Measure& measure = report_.measures[i];
+    AddValues(i, runs,
+              measure == Measure() ? Data() : evaluator.Evaluate(measure.value, inputs, rows),
+              sign);
+  }
   RETURN_IF_ERROR(evaluator.status());
   return CheckSize();
 }

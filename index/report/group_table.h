@@ -14,7 +14,8 @@ class GroupTable final : public Inputs {
   // `report` must outlive it.
   explicit GroupTable(const Report& report) : report_(report) {}
 
-  // With a `sign` of -1 it takes rows out again, which only counts and exact sums allow.
+  // Takes up to kBatchRows. With a `sign` of -1 it takes rows out again, which only counts and
+  // exact sums allow.
   [[nodiscard]] absl::Status Add(Evaluator& evaluator, const Inputs& inputs, Selection rows,
                                  int sign = 1);
   [[nodiscard]] std::string Encode() const;
@@ -39,9 +40,17 @@ class GroupTable final : public Inputs {
     int64_t count = 0;
   };
 
+  // Neighbouring rows of one group.
+  struct Run {
+    uint32_t group;
+    uint32_t begin;
+    uint32_t end;
+  };
+
   uint32_t FindGroup(std::string_view key);
-  std::vector<uint32_t> FindGroups(std::span<const Data> columns, size_t row_count);
-  void AddValues(size_t measure, std::span<const uint32_t> groups, const Data& values, int sign);
+  std::vector<Run> FindGroups(std::span<const Data> columns, size_t row_count);
+  // `values` is empty for count(*).
+  void AddValues(size_t measure, std::span<const Run> runs, const Data& values, int sign);
   void Combine(const Measure& measure, State& state, State other);
   void AddDistinct(size_t state, std::string_view value);
   [[nodiscard]] absl::Status CheckSize() const;

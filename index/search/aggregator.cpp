@@ -185,11 +185,16 @@ void Aggregator::GroupRows(const Aggregation& aggregation, const Column& column,
   // Neighbouring rows have nearby dates, so the last bucket usually serves again.
   int64_t start = 0;
   int64_t known_up_to = -1;
+  std::map<int64_t, int64_t> starts;  // Of the buckets so far, by their last moments.
   const auto bucket_of = [&](int64_t value) {
     if (aggregation.kind == Kind::kHistogram) return aggregation.FloorOf(value);
     if (value < start || value > known_up_to) {
-      start = aggregation.FloorOf(value);
-      known_up_to = aggregation.KeyAfter(start) - 1;
+      auto known = starts.lower_bound(value);
+      if (known == starts.end() || value < known->second) {
+        start = aggregation.FloorOf(value);
+        known = starts.emplace(aggregation.KeyAfter(start) - 1, start).first;
+      }
+      std::tie(known_up_to, start) = *known;
     }
     return start;
   };

@@ -116,6 +116,11 @@ class SelectPlanner {
     ASSIGN_OR_RETURN(Expr key, BindKey(node, false));
     if (key.Has([](const Expr& part) { return part.op == Op::kColumn; }))
       return BadArgument("GROUP BY cannot have an aggregate");
+    // Each local day starts at another instant, which is then worked out once for each group.
+    if (key.op == Op::kFromLocal && key.args[0].op == Op::kTruncate &&
+        key.args[0].number >= static_cast<Datum>(TimePart::kDay) &&
+        key.args[0].args[0].op == Op::kToLocal && key.args[0].args[0].text == key.text)
+      key = Expr(key.args[0]);
     if (std::ranges::count(plan_.report.columns, key) == 0)
       plan_.report.columns.push_back(std::move(key));
     return absl::OkStatus();
