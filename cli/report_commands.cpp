@@ -13,11 +13,16 @@ namespace {
 void PrintRows(const Json& reply, bool as_csv) {
   std::vector<std::vector<std::string>> table;
   std::string csv;
+  const std::vector<const Json*> types = reply["types"].OneOrMany();
   const auto add = [&](const Json& cells) {
     std::vector<std::string>& row = table.emplace_back();
     for (const Json& cell : cells) {
       if (!row.empty()) csv += ',';
-      WriteCsvCell(row.emplace_back(CellAt(cell, "")), !cell.is_string() && cell.is_scalar(), csv);
+      const std::string_view type = table.size() == 1 ? "text" : types.at(row.size())->text;
+      const std::string& text = row.emplace_back(CellAt(cell, ""));
+      // Only what users wrote could be a formula, and a date is meant to be taken for one.
+      type == "text" || type == "json" ? WriteCsvCell(text, false, csv)
+                                       : static_cast<void>(csv += text);
     }
     csv += '\n';
   };
@@ -32,13 +37,11 @@ absl::Status Ask(const ReportFlags& flags, std::string_view query, bool json) {
   if (!IsUtf8(query) || !std::ranges::all_of(flags.parameters, IsUtf8))
     return BadArgument("the query is not UTF-8");
   std::string body;
-  JsonWriter(body)
-      .BeginObject()
-      .Key("query")
-      .String(query)
-      .Key("params")
-      .StringArray(flags.parameters)
-      .EndObject();
+  JsonWriter out(body);
+  out.BeginObject().Key("query").String(query).Key("params").BeginArray();
+  for (const std::string& value : flags.parameters)
+    value.starts_with('[') && JsonDocument().Parse(value).ok() ? out.Raw(value) : out.String(value);
+  out.EndArray().EndObject();
   return CallAndPrint("POST", "/v1/sql", body, json,
                       [&flags](const Json& reply) { PrintRows(reply, flags.csv); });
 }

@@ -17,7 +17,7 @@ enum Tag : char { kIsNull, kNarrow, kWide, kBytes };
 
 template <typename T>
 void Append(Tag tag, T value, std::string& out) {
-  out += tag;
+  out += static_cast<char>(tag);
   out.append(reinterpret_cast<const char*>(&value), sizeof(value));
 }
 
@@ -131,7 +131,7 @@ std::string_view NameOf(SqlType type) {
 
 void AppendDatum(SqlType type, Datum datum, std::string& out) {
   if (datum == kNull) {
-    out += kIsNull;
+    out += static_cast<char>(kIsNull);
   } else if (IsText(type)) {
     Append(kBytes, static_cast<uint32_t>(TextOf(datum).size()), out);
     out += TextOf(datum);

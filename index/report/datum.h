@@ -50,8 +50,7 @@ inline constexpr int64_t kDayMillis = 86'400'000;
   return (static_cast<Datum>(text.size()) << 64) | reinterpret_cast<uintptr_t>(text.data());
 }
 [[nodiscard]] inline std::string_view TextOf(Datum datum) {
-  return {reinterpret_cast<const char*>(
-              static_cast<uintptr_t>(datum)),  // NOLINT(performance-no-int-to-ptr)
+  return {std::bit_cast<const char*>(static_cast<uintptr_t>(datum)),
           static_cast<size_t>(datum >> 64)};
 }
 [[nodiscard]] inline Datum FloatDatum(double value) { return SortableBits(value + 0.0); }

@@ -42,8 +42,8 @@ Datum Evaluator::Checked(std::optional<Datum> result, SqlType type) {
 }
 
 Datum Evaluator::Keep(std::string_view first, std::string_view second) {
-  if ((text_bytes_ += first.size() + second.size()) <= kMaxReportBytes)
-    return TextDatum(texts_.Join(first, second));
+  text_bytes_ += first.size() + second.size();
+  if (text_bytes_ <= kMaxReportBytes) return TextDatum(texts_.Join(first, second));
   status_.Update(Error(Fault::kTooLarge, "the texts that the query makes are too long"));
   return kNull;
 }

@@ -41,6 +41,8 @@ const Field* ColumnFieldOf(const Field& field) {
   const auto is_whole = [](const Field* one) {
     return one->type == FieldType::kKeyword && !one->analyzer.tokenizer;
   };
+  // Their columns have rounded them, and 19.99 would not equal 19.99.
+  if (field.column.kind == ValueKind::kFloat && field.type != FieldType::kDouble) return nullptr;
   if (!HasTerms(field.column.kind) || is_whole(&field)) return &field;
   const auto found = std::ranges::find_if(field.multi_fields, is_whole);
   return found != field.multi_fields.end() ? *found : nullptr;
@@ -76,6 +78,7 @@ absl::StatusOr<Datum> FieldReader::ValueIn(const Json& json, std::string_view pa
   }
   if (found_.size() > 1) return SeveralValues(input);
   if (IsText(input.type)) return TextDatum(texts_.Copy(found_[0]->text));
+  if (input.type == SqlType::kFloat) return ParseDatum(input.type, found_[0]->text).value_or(kNull);
   const absl::StatusOr<int64_t> value = ParseValue(*schema_.Find(input.text), found_[0]->text);
   return value.ok() ? *value : kNull;  // As it is in its column.
 }

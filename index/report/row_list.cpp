@@ -28,6 +28,7 @@ size_t SizeOf(const std::pair<std::string, std::string>& row) {
 
 absl::Status RowList::Add(Evaluator& evaluator, const Inputs& inputs, Selection rows) {
   std::vector<Data> values;
+  values.reserve(report_.order.size());
   for (const Report::Order& order : report_.order)
     values.push_back(evaluator.Evaluate(order.value, inputs, rows));
   std::vector<uint32_t> kept;

@@ -67,9 +67,9 @@ class OrderAssembler {
     std::string json;
   };
   struct Row {
-    size_t table;
+    size_t table = 0;
     Origin origin;
-    size_t first_cell;
+    size_t first_cell = 0;
     std::string_view merchant;  // If its table splits the order.
   };
 

@@ -30,7 +30,7 @@ struct Patch {
 // Returns those that had changed.
 Future<absl::StatusOr<std::vector<StoredOrder>>> Write(const Call& call, Patch& patch,
                                                        std::vector<StoredOrder> orders) {
-  OrderWrites writes{.index = patch.index};
+  OrderWrites writes{.index = patch.index, .whole_orders = true};
   for (const StoredOrder& order : orders)
     writes.ops.push_back(
         {.kind = WriteOp::Kind::kMergePatch,
@@ -132,6 +132,13 @@ Reply PatchOrders(const Call& call) {
   CO_ASSIGN_OR_RETURN(patch.is_dry_run, ReadBoolean((*body)["dry_run"], false));
   if (!(*body)["set"].is_object())
     co_return AboutField("set", BadArgument("it has to be an object, which is a JSON merge patch"));
+  for (const Json& member : (*body)["set"]) {
+    // It would stand beside the nested field, and give that a second value.
+    if (member.key.find('.') != std::string_view::npos)
+      co_return AboutField(
+          "set", BadArgument(R"(write {} as objects in objects, like {{"a": {{"b": 1}}}})",
+                             Quoted(member.key)));
+  }
   CO_ASSIGN_OR_RETURN(const IndexView index, IndexView::Open(call.map, patch.index, call.caller));
   OrderSearch search;
   CO_RETURN_IF_ERROR(AboutField("where", AddSqlCondition(index, patch.condition, search.request)));

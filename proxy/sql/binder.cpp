@@ -182,14 +182,15 @@ Made Binder::BindList(const Json& body, Expr left) {
   if (right.key == "ParamRef") {
     ASSIGN_OR_RETURN(const Json* values, ParameterOf(right));
     if (!values->is_array() || values->size > 10'000)
-      return BadArgument("ANY() takes an array of up to 10000 values");
+      return BadArgument("the parameter of ANY() is a JSON array, of up to 10000 values");
     for (const Json& value : *values) {
       ASSIGN_OR_RETURN(list.emplace_back(), OfJson(value));
     }
   } else if (right.key != "List" && right.key != "A_ArrayExpr") {  // As in 'gift' = ANY(tags).
     ASSIGN_OR_RETURN(Expr field, Bind(body["rexpr"]));
     if (name != "=" || !scope_.IsList(field))
-      return tree_.Unsupported(body, "ANY() of anything but ARRAY[], a parameter or a list field");
+      return tree_.Unsupported(
+          body, "ALL() of a field, or ANY() of anything but ARRAY[], a parameter or a list field,");
     return sql::Operator("=", std::move(field), std::move(left));
   }
   return NotIf(name == "<>", sql::In(std::move(left), std::move(list)));
@@ -230,8 +231,8 @@ Made Binder::BindCast(const Json& body) {
   const Json& declared = body["typeName"];
   const std::string_view name = NamesIn(declared["names"]).back();
   const auto type = kTypes.find(name);
-  if (type == kTypes.end() || !declared["arrayBounds"].is_null())
-    return BadArgument("the type {} is not supported", Printable(name));
+  if (!declared["arrayBounds"].is_null()) return BadArgument("a cast to an array is not supported");
+  if (type == kTypes.end()) return BadArgument("the type {} is not supported", Printable(name));
   ASSIGN_OR_RETURN(Expr value, Bind(body["arg"]));
   if (declared["typmods"].is_null()) return sql::Cast(std::move(value), type->second);
   if (type->second != kNumeric)

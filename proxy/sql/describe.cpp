@@ -40,6 +40,7 @@ std::string_view SignOf(Op op) {
 
 std::string Describe(const Expr& expr) {
   std::vector<std::string> args;
+  args.reserve(expr.args.size());
   for (const Expr& arg : expr.args)
     args.push_back(arg.args.empty() || arg.op == Op::kTruncate ? Describe(arg)
                                                                : '(' + Describe(arg) + ')');

@@ -113,6 +113,9 @@ Made Round(Args& args) {
   const Expr digits = args.size() > 1 ? args[1] : Integer(0);
   if (!digits.is_constant() || !IsWhole(digits.type) || digits.number < -20 || digits.number > 20)
     return BadArgument("the digits of round() are a constant from -20 to 20");
+  if (args.size() > 1 && args[0].type == kFloat) {
+    ASSIGN_OR_RETURN(args[0], Cast(std::move(args[0]), kNumeric));
+  }
   ASSIGN_OR_RETURN(Expr value, args.size() > 1 ? Coerce(std::move(args[0]), kNumeric)
                                                : WithFraction(std::move(args[0])));
   const SqlType type = value.type;

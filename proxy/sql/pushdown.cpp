@@ -145,8 +145,9 @@ Query PushDown(const Schema& schema, Expr& condition) {
   std::vector<Query> pushed;
   std::erase_if(conditions, [&](const Expr& part) {
     std::optional<Query> query = QueryWhere(schema, part, true);
-    if (query) pushed.push_back(*std::move(query));
-    return query.has_value();
+    if (!query) return false;
+    pushed.push_back(*std::move(query));
+    return true;
   });
   condition = JoinConjuncts(std::move(conditions));
   return AllOf(std::move(pushed));

@@ -132,6 +132,9 @@ Made Operator(std::string_view name, Expr a, Expr b) {
   const auto op = static_cast<Op>(static_cast<size_t>(Op::kAdd) + place);
   if (op <= Op::kSubtract && (IsTime(a.type) || IsTime(b.type)))
     return CalculateTimes(op, std::move(a), std::move(b));
+  if (op == Op::kMultiply && std::max(a.type, b.type) == kInterval &&
+      IsWhole(std::min(a.type, b.type)))
+    return Make(op, kInterval, {std::move(a), std::move(b)});
   std::vector<Expr> sides = {std::move(a), std::move(b)};
   RETURN_IF_ERROR(Unify(sides));
   const SqlType type = sides[0].type;

@@ -84,6 +84,13 @@ TEST_F(SqlTest, SumsAreExactAndAnOverflowIsAnError) {
             "[[1,4611686018427387957]]");
 }
 
+TEST_F(SqlTest, AFieldThatWasGuessedAsAFloatHasTheDigitsThatWereWritten) {
+  api().Import(Order("c", "1", 1, R"("fee":19.99)") + Order("c", "2", 1, R"("fee":1234567.89)"));
+  EXPECT_EQ(Rows("SELECT fee FROM orders WHERE fee >= 19.99 ORDER BY 1"), "[[19.99],[1234567.89]]");
+  EXPECT_EQ(Rows("SELECT round(sum(fee), 2), date '2026-03-08' - 7 * interval '1 day' FROM orders"),
+            R"([[1234587.88,"2026-03-01T00:00:00"]])");
+}
+
 TEST_F(SqlTest, ParametersStayValuesAndListsComeBackWhole) {
   EXPECT_EQ(Rows("SELECT order_id, created_at, $2 FROM orders WHERE amount < $1 AND status = "
                  "ANY($3) ORDER BY 1 LIMIT $4",
@@ -249,12 +256,19 @@ TEST_F(SqlTest, APatchChangesOnlyWhatStillMeetsItsConditionWhenItIsWritten) {
   EXPECT_THAT(
       Run({"admin", "patch", "--where", "merchant_id = 'b'", "--set", R"({"amount":"x"})"}, 1),
       HasSubstr("1 were refused"));
+  for (const auto& [set, words] : {std::pair(R"({"created_at":null})", "every order needs"),
+                                   {R"({"receiver.city":"x"})", "objects in objects"}})
+    EXPECT_THAT(Run({"admin", "patch", "--where", "merchant_id = 'b'", "--set", set}, 1),
+                HasSubstr(words));
 }
 
 TEST_F(SqlTest, TheCommandPrintsTablesAndSafeCsv) {
   EXPECT_EQ(
       Run({"sql", "SELECT '=1+1' AS a, -7 AS b, NULL AS c, $1 AS d", "--csv", "--param", "x,y"}),
       "a,b,c,d\n\"'=1+1\",-7,,\"x,y\"\n");
+  EXPECT_EQ(Run({"sql", "SELECT created_at::date FROM orders WHERE status = ANY($1)", "--csv",
+                 "--param", R"(["new"])"}),
+            "created_at\n2026-01-02\n");
   Process script(
       {"sh", "-c",
        fmt::format("printf \"SELECT ';\\n' AS a; -- one\\nSELECT 2 AS b\" | {} sql", ORDEX_BINARY)},
