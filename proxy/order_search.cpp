@@ -154,9 +154,10 @@ Future<absl::StatusOr<OrderPage>> SearchOrders(const Services& services, const I
                            aggregation.key_parts == 0;
   // Several shards may each have a hit of one group, which is read and then dropped.
   const bool may_repeat = request.collapse && targets.size() > 1;
-  const Span known_page = targets.size() == 1 || (search.in_one_trip && search.offset == 0)
-                              ? Span{search.offset, search.offset + search.size}
-                              : Span();
+  const Span known_page =
+      search.size > 0 && (targets.size() == 1 || (search.in_one_trip && search.offset == 0))
+          ? Span{search.offset, search.offset + search.size}
+          : Span();
   const bool aggregates = !request.aggregations.empty() && index.pin() == nullptr;
   if (aggregates && search.uses_cache && search.size == 0)
     request.cache_scope = CacheScopeOf(index.caller());

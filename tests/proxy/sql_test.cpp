@@ -198,6 +198,16 @@ TEST_F(SqlTest, AViewOnAFieldWithSeveralValuesGivesWayToTheScan) {
   EXPECT_EQ(api().Get("/v1/admin/views")["views"].size, 0);
 }
 
+TEST_F(SqlTest, AViewFollowsAFieldThatWidens) {
+  api().Import(Order("a", "7", 1, R"("weight":1)"));
+  Run({"admin", "view", "create", "w", "--by", "weight"});
+  api().Import(Order("a", "8", 1, R"("weight":1.5)"));
+  std::this_thread::sleep_for(
+      std::chrono::milliseconds(300));  // For the upkeep under the old mapping.
+  EXPECT_THAT(Ask("SELECT weight, count(*) FROM orders GROUP BY 1").body(),
+              HasSubstr(R"([[1,1],[1.5,1],[null,3]],"served_by":"view")"));
+}
+
 TEST_F(SqlTest, TheAdvisorsCommandMakesAViewThatServesTheQuery) {
   Run({"import", folder_.Write("orders.jsonl", Run({"sample", "--orders", "20000"}))});
   const std::string query =
@@ -327,7 +337,9 @@ TEST(SqlClusterTest, ReportsCrossTheNetworkAndViewsOutliveAFailover) {
   };
   store(0, "orders");
   store(5, "refunds");
-  EXPECT_EQ(cluster.Call("POST", "/v1/admin/views", R"({"name":"v","grain":"day","sum":"amount"})")
+  EXPECT_EQ(cluster
+                .Call("POST", "/v1/admin/views",
+                      R"({"name":"v","by":"merchant_id","grain":"day","sum":"amount"})")
                 .status(),
             201);
   for (const char* way : {"45 view", "45 cache"})
@@ -338,6 +350,13 @@ TEST(SqlClusterTest, ReportsCrossTheNetworkAndViewsOutliveAFailover) {
                               hint)),
               "35 scan");
   EXPECT_EQ(cluster.Call("GET", "/v1/export?where=amount*2=6").At("order_id"), "3");
+  for (const char* way : {"view", "cache"}) {
+    const Answer answer = cluster.Call(
+        "POST", "/orders/_search",
+        R"({"from":5,"size":0,"query":{"term":{"merchant_id":"m3"}},"aggs":{"x":{"sum":{"field":"amount"}}}})");
+    EXPECT_EQ(answer.At("aggregations.x.value") + answer.Header("Ordex-Served-By"),
+              fmt::format("3.0{}", way));
+  }
   first.Kill();
   store(10, "orders");
   EXPECT_EQ(ask("SELECT sum(amount) FROM orders"), "190 view");
