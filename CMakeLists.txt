@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(ordex VERSION 0.1.0 LANGUAGES CXX)
 
 option(ORDEX_TESTS "Build the tests and benchmarks" ON)

@@ -1,6 +1,6 @@
 ordex_library(base
   PUBLIC absl::status absl::statusor absl::flat_hash_map absl::flat_hash_set absl::time
-         absl::any_invocable absl::cleanup fmt::fmt PkgConfig::xxhash PkgConfig::icu
+         absl::cleanup fmt::fmt PkgConfig::xxhash PkgConfig::icu
          Threads::Threads
   PRIVATE Boost::headers OpenSSL::SSL PkgConfig::rocksdb simdjson::simdjson spdlog::spdlog
           ZLIB::ZLIB)

@@ -49,8 +49,7 @@ bool IsLikeFormula(std::string_view text) {
 // An apostrophe keeps a formula from running, and a tab, which does not show, keeps digits as text.
 void WriteCsvCell(std::string_view text, bool is_number, std::string& out) {
   std::string_view guard;
-  if (is_number ? text.size() > kExactDigits && text.find('.') == std::string_view::npos
-                : WouldBeConverted(text)) {
+  if (is_number ? text.size() > kExactDigits && !text.contains('.') : WouldBeConverted(text)) {
     guard = "\t";
   } else if (!is_number && IsLikeFormula(text)) {
     guard = "'";

@@ -51,8 +51,7 @@ absl::StatusOr<std::vector<Piece>> CompilePattern(std::string_view pattern) {
       pieces.push_back({c, 0});
     } else if (at > 0 && pattern[at - 1] == c) {
       pieces.back().width = std::min(pieces.back().width + 1, 9);
-    } else if (c == 'u' || c == 'X' || c == 'Z' ||
-               kNumberLetters.find(c) != std::string_view::npos) {
+    } else if (c == 'u' || c == 'X' || c == 'Z' || kNumberLetters.contains(c)) {
       pieces.push_back({c == 'u' ? 'y' : c, 1});
     } else {
       return BadArgument("the date format {} is not supported, for its {}", Quoted(pattern), c);
@@ -176,9 +175,7 @@ std::optional<int64_t> DateFormat::ParseAs(const Choice& choice, std::string_vie
       (number.value_or(kYear10000) * (choice.style == Style::kSeconds ? 1000 : 1)) + 1e-4L);
   if (!(std::abs(millis) < kYear10000)) return std::nullopt;
   return static_cast<int64_t>(millis) +
-         (choice.style == Style::kSeconds && round_up && text.find('.') == std::string_view::npos
-              ? 999
-              : 0);
+         (choice.style == Style::kSeconds && round_up && !text.contains('.') ? 999 : 0);
 }
 
 absl::StatusOr<int64_t> DateFormat::Parse(std::string_view text, absl::TimeZone zone,

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <absl/functional/any_invocable.h>
-
+#include <functional>
 #include <string>
 
 namespace ordex {
 
-using Job = absl::AnyInvocable<void()>;
+using Job = std::move_only_function<void()>;
 
 // Runs jobs on threads of its own.
 class Executor {

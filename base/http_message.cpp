@@ -14,7 +14,7 @@ std::string_view HttpMessage::Header(std::string_view name) const {
 
 void HttpMessage::AppendHeaders(std::string& out, bool with_length) const {
   for (const auto& [name, value] : headers) {
-    Require(value.find('\n') == std::string::npos, "a header is one line");
+    Require(!value.contains('\n'), "a header is one line");
     out.append(name).append(": ").append(value).append("\r\n");
   }
   if (with_length)

@@ -46,7 +46,7 @@ class TreeBuilder {
       : limits_(limits),
         text_(text),
         copy_(copy),
-        has_escapes_(text.find('\\') != std::string_view::npos),
+        has_escapes_(text.contains('\\')),
         values_(values),
         arena_(arena) {}
 
@@ -95,7 +95,7 @@ class TreeBuilder {
   }
 
   [[nodiscard]] bool IsEscaped(std::string_view text) const {
-    return has_escapes_ && text.find('\\') != std::string_view::npos;
+    return has_escapes_ && text.contains('\\');
   }
 
   bool AddScalar(ondemand::value value, std::string_view raw) {

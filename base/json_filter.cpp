@@ -13,7 +13,7 @@ bool AnyCovers(const std::vector<std::string>& patterns, std::string_view path) 
 // Whether some pattern could name a field inside `path`.
 bool AnyReachesInto(const std::vector<std::string>& patterns, std::string_view path) {
   return std::ranges::any_of(patterns, [&](std::string_view pattern) {
-    return pattern.starts_with(path) || pattern.find('*') != std::string_view::npos;
+    return pattern.starts_with(path) || pattern.contains('*');
   });
 }
 

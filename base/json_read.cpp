@@ -16,7 +16,7 @@ absl::Status ExpectMembers(const Json& json, std::string_view what,
                            std::initializer_list<std::string_view> known) {
   RETURN_IF_ERROR(ExpectObject(json, what));
   for (const Json& member : json) {
-    if (std::ranges::find(known, member.key) == known.end()) {
+    if (!std::ranges::contains(known, member.key)) {
       return Error(Fault::kBadSyntax, "[{}] does not support {}", what, Quoted(member.key));
     }
   }

@@ -155,7 +155,7 @@ constexpr std::array<std::pair<std::string_view, int64_t>, 6> kUnits = {{{"w", 6
 std::optional<int64_t> ParseDuration(std::string_view text,
                                      std::initializer_list<std::string_view> units) {
   for (const auto& [unit, millis] : kUnits) {
-    if (!text.ends_with(unit) || std::ranges::find(units, unit) == units.end()) continue;
+    if (!text.ends_with(unit) || !std::ranges::contains(units, unit)) continue;
     if (const auto count = ParseNumber<uint32_t>(text.substr(0, text.size() - unit.size())))
       return *count * millis;
   }

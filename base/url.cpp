@@ -73,7 +73,7 @@ std::string PercentEncode(std::string_view text) {
 }
 
 std::string Address::ToString() const {
-  const bool is_v6 = host.find(':') != std::string::npos;
+  const bool is_v6 = host.contains(':');
   return is_v6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
 }
 
@@ -92,10 +92,9 @@ absl::StatusOr<Address> ParseAddress(std::string_view text) {
 absl::StatusOr<ServerUrl> ParseServerUrl(std::string_view url) {
   ServerUrl server{.is_https = url.starts_with("https://")};
   if (server.is_https || url.starts_with("http://")) url.remove_prefix(url.find('/') + 2);
-  if (url.find("://") != std::string_view::npos)
-    return BadArgument("the URL must start with http:// or https://");
+  if (url.contains("://")) return BadArgument("the URL must start with http:// or https://");
   if (url.ends_with('/')) url.remove_suffix(1);
-  const bool has_port = url.find(':') != std::string_view::npos && !url.ends_with(']');
+  const bool has_port = url.contains(':') && !url.ends_with(']');
   const char* usual_port = server.is_https ? ":443" : ":80";
   ASSIGN_OR_RETURN(server.address, ParseAddress(std::string(url) + (has_port ? "" : usual_port)));
   return server;

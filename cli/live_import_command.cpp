@@ -22,7 +22,7 @@ struct Source {
 absl::StatusOr<Source> Connect(const ImportFlags& flags) {
   std::string url = flags.from;
   if (url.ends_with('/')) url.pop_back();
-  const size_t host = url.find("://") == std::string::npos ? 0 : url.find("://") + 3;
+  const size_t host = !url.contains("://") ? 0 : url.find("://") + 3;
   std::string login = Environment("ORDEX_FROM_LOGIN");
   if (const size_t at = url.rfind('@'); at != std::string::npos && at >= host) {
     const absl::StatusOr<Target> decoded = ParseTarget('/' + url.substr(host, at - host));

@@ -64,11 +64,9 @@ void OrderOutlet::Reject(Origin origin, std::string_view cause) {
   std::string text = Printable(cause);
   // The server knows nothing of the flags.
   if (sender_ && (cause.starts_with("amount: ") || cause.starts_with("items.price: ")) &&
-      cause.find("--money") == std::string_view::npos)
+      !cause.contains("--money"))
     text += "; see --money major";
-  if (cause.find("_at: ") != std::string_view::npos &&
-      cause.find("is not a date") != std::string_view::npos &&
-      cause.find("--date") == std::string_view::npos)
+  if (cause.contains("_at: ") && cause.contains("is not a date") && !cause.contains("--date"))
     text += "; see --date-format and --tz";
   if (!rejects_)
     return Note(fmt::format("{}: line {}: {}", files_[origin.file()], origin.line(), text));

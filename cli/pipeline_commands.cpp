@@ -53,7 +53,7 @@ absl::StatusOr<std::unique_ptr<ProtobufMessages>> ReadDescriptors(const Pipeline
 absl::StatusOr<DeadLetters> OpenDeadLetters(const PipelineFlags& flags,
                                             const KafkaSettings& settings) {
   if (flags.dead_letter_topic.empty()) return DeadLetters(flags.dead_letters);
-  if (std::ranges::count(flags.topics, flags.dead_letter_topic) > 0)
+  if (std::ranges::contains(flags.topics, flags.dead_letter_topic))
     return BadArgument("--dead-letter-topic cannot be one that is read");
   ASSIGN_OR_RETURN(auto topic, KafkaWriter::Open(settings, flags.dead_letter_topic));
   return DeadLetters(std::move(topic));

@@ -44,10 +44,10 @@ struct ShardCopies {
 
   bool operator==(const ShardCopies&) const = default;
   [[nodiscard]] bool IsWanted(const Copy& copy) const {
-    return std::ranges::find(wanted, copy) != wanted.end();
+    return std::ranges::contains(wanted, copy);
   }
   [[nodiscard]] bool IsInSync(const Copy& copy) const {
-    return std::ranges::find(in_sync, copy) != in_sync.end();
+    return std::ranges::contains(in_sync, copy);
   }
   [[nodiscard]] bool HasAllWanted() const {
     return std::ranges::all_of(wanted, [this](const Copy& copy) { return IsInSync(copy); });

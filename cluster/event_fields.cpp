@@ -10,7 +10,7 @@ namespace {
 
 bool IsFitPath(std::string_view path) {
   return !path.empty() && path.size() <= kMaxPathBytes && !path.starts_with('.') &&
-         !path.ends_with('.') && path.find("..") == std::string_view::npos &&
+         !path.ends_with('.') && !path.contains("..") &&
          path.find_first_of("\t\n") == std::string_view::npos &&
          std::cmp_less(std::ranges::count(path, '.'), kMaxFieldDepth);
 }
@@ -65,8 +65,8 @@ absl::Status EventFields::Read(const Json& set, const WriteOp& op, const Mapping
       if (leaf.value->text == (leaf.path == mapping.id_field ? op.id : op.merchant)) continue;
       return AboutField(leaf.path, Error(Fault::kBadDocument, "an event cannot change it"));
     }
-    if (CoversPath(leaf.path, mapping.time_field) &&
-        leaf.path.find('*') == std::string_view::npos && !leaf.value->is_scalar())
+    if (CoversPath(leaf.path, mapping.time_field) && !leaf.path.contains('*') &&
+        !leaf.value->is_scalar())
       return AboutField(mapping.time_field,
                         Error(Fault::kBadDocument, "an event can only set it to a date"));
     const absl::StatusOr<bool> counts =

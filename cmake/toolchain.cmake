@@ -1,4 +1,9 @@
-set(CMAKE_CXX_STANDARD 20)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "ordex needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is "
+                      "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. Set CXX to it.")
+endif()
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -9,6 +14,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # Designated initializers leave out the members that keep their defaults.
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+# Debian's Abseil includes <ciso646>, which answers with a #warning.
+add_compile_options(-Wno-cpp)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # For the popcnt instruction. Wider vector instructions are chosen at run time.
   add_compile_options(-march=x86-64-v2)

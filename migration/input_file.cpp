@@ -49,8 +49,7 @@ bool InputFile::is_json() const {
   std::filesystem::path name = absl::AsciiStrToLower(name_);
   if (name.extension() == ".gz") name = name.stem();
   if (name.extension() == ".csv" || name.extension() == ".tsv") return false;
-  return name.extension().string().find("json") != std::string::npos ||
-         Trim(start_).find_first_of("{[") == 0;
+  return name.extension().string().contains("json") || Trim(start_).find_first_of("{[") == 0;
 }
 
 absl::StatusOr<std::string_view> InputFile::Read() {

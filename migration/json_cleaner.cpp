@@ -48,7 +48,7 @@ const JsonCleaner::Field* JsonCleaner::FieldFor(const Json& object, std::string_
                                                 const Field& parent) const {
   auto found = std::ranges::find(parent.members, name, &Field::name);
   if (found != parent.members.end()) return &*found;
-  if (!mends_names_ || name.find('.') != std::string_view::npos) return nullptr;
+  if (!mends_names_ || name.contains('.')) return nullptr;
   found = std::ranges::find(parent.members, PlainName(name), &Field::plain_name);
   return found != parent.members.end() && object.Find(found->name) == nullptr ? &*found : nullptr;
 }

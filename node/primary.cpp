@@ -180,7 +180,7 @@ Primary::Proposal Primary::Propose(const ShardCopies& copies) {
 void Primary::Confirm(const Proposal& proposal) {
   const Change change(*this);
   for (const auto& follower : followers_) {
-    if (std::ranges::find(proposal.remove, follower->copy) == proposal.remove.end()) continue;
+    if (!std::ranges::contains(proposal.remove, follower->copy)) continue;
     follower->is_required = follower->may_be_listed = follower->is_caught_up = false;
   }
 }

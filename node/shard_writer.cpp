@@ -126,8 +126,7 @@ std::vector<Receipt> ShardWriter::Fill(WriteGroup& group, std::deque<Pending>& w
     const bool is_parcel = ops.front().kind == WriteOp::Kind::kStage;
     if (is_parcel && &pending != &waiting.front()) break;
     // Two attempts at one request: the second waits for the receipt of the first.
-    if (!id.empty() && std::ranges::find(receipts, id, &Receipt::request_id) != receipts.end())
-      break;
+    if (!id.empty() && std::ranges::contains(receipts, id, &Receipt::request_id)) break;
     if (const absl::Status refusal = Admit(group, pending); !refusal.ok())
       pending.results.resize(ops.size(), {refusal});
 

@@ -13,8 +13,7 @@ namespace {
 // In valid JSON a line break can only stand between tokens, where a space does as well. Check the
 // text as given first, or a break inside a string would pass.
 std::string_view OnOneLine(std::string_view json, std::string& buffer) {
-  if (json.find('\n') == std::string_view::npos && json.find('\r') == std::string_view::npos)
-    return json;
+  if (!json.contains('\n') && !json.contains('\r')) return json;
   buffer.assign(json);
   std::ranges::replace_if(buffer, [](char c) { return c == '\n' || c == '\r'; }, ' ');
   return buffer;

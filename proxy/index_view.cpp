@@ -51,7 +51,7 @@ absl::StatusOr<const Field*> IndexView::FindField(std::string_view path) const {
       "_type",  "_ignored", "_field_names",  "_nested_path"};
   const Field* field = schema().Find(path);
   // Elasticsearch has these, so "no order has it" would be a wrong answer.
-  if (field == nullptr && std::ranges::count(kMetadata, path) > 0)
+  if (field == nullptr && std::ranges::contains(kMetadata, path))
     return BadArgument("the metadata field [{}] is not supported here", path);
   if (field == nullptr || field->type == FieldType::kObject) return nullptr;
   if (field->is_personal) RETURN_IF_ERROR(AboutField(path, caller_.CheckScope(Scope::kPersonal)));
@@ -64,7 +64,7 @@ absl::StatusOr<const Field*> IndexView::FindField(std::string_view path) const {
 
 absl::StatusOr<std::vector<const Field*>> IndexView::FindFields(std::string_view pattern) const {
   std::vector<const Field*> fields;
-  if (pattern.find('*') == std::string_view::npos) {
+  if (!pattern.contains('*')) {
     ASSIGN_OR_RETURN(const Field* field, FindField(pattern));
     if (field != nullptr) fields.push_back(field);
     return fields;

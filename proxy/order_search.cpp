@@ -134,7 +134,7 @@ void CompleteSort(const Schema& schema, std::vector<SortKey>& sort) {
   const bool descending = schema.is_order_index() && sort.back().descending;
   for (const ColumnRef column :
        {kIdColumn, schema.is_order_index() ? kMerchantColumn : kRoutingColumn}) {
-    if (std::ranges::find(sort, column, &SortKey::column) != sort.end()) continue;
+    if (std::ranges::contains(sort, column, &SortKey::column)) continue;
     sort.push_back({.column = column, .type = FieldType::kKeyword, .descending = descending});
   }
 }

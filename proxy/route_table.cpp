@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kPlaceholder = "{}";
 
 bool HasWord(std::string_view words, std::string_view word) {
-  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  if (word.empty() || word.contains(' ')) return false;
   for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
     const size_t end = at + word.size();
     if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' '))

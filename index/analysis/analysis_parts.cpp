@@ -24,7 +24,7 @@ absl::Status PartSettings::Expect(std::initializer_list<std::string_view> option
   for (const Json& setting : settings_) {
     if (!setting.key.starts_with(prefix_) || (setting.is_array() && setting.size == 0)) continue;
     const std::string_view option = setting.key.substr(prefix_.size());
-    if (option != "type" && std::ranges::find(options, option) == options.end())
+    if (option != "type" && !std::ranges::contains(options, option))
       return BadArgument("the setting {} is not supported", Quoted(setting.key));
   }
   return absl::OkStatus();

@@ -158,7 +158,7 @@ TokenFilter LuceneFilter(std::string_view name) {
 
 TokenFilter LuceneStemmer(std::string_view language) {
   if (language == "porter") return WordByWord(language, Wrap<Lucene::PorterStemFilter>, false);
-  if (std::ranges::find(kSnowballLanguages, language) == kSnowballLanguages.end()) return {};
+  if (!std::ranges::contains(kSnowballLanguages, language)) return {};
   return WordByWord(
       language,
       [name = Widen(language)](const TokenStreamPtr& input) {

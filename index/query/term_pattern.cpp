@@ -52,7 +52,7 @@ absl::StatusOr<std::shared_ptr<const TermPattern>> TermPattern::Compile(Kind kin
 absl::Status TermPattern::CompileWildcard() {
   const bool any_case = kind_ == Kind::kWildcardAnyCase;
   // Compiling a regular expression costs more than a whole search, so stars alone do without.
-  const bool needs_regex = any_case || text_.find('?') != std::string::npos;
+  const bool needs_regex = any_case || text_.contains('?');
   std::string regex = "(?s)";
   pieces_.emplace_back();
   for (size_t at = 0; at < text_.size(); ++at) {
@@ -155,9 +155,8 @@ bool TermPattern::Matches(std::string_view term) const {
   if (kind_ == Kind::kWildcard) return MatchesPieces(term);
   if (kind_ == Kind::kDigitSuffix) return MatchesDigits(term);
   if (kind_ == Kind::kFuzzy) return IsNear(term);
-  return std::ranges::all_of(pieces_, [term](const std::string& word) {
-    return term.find(word) != std::string_view::npos;
-  });
+  return std::ranges::all_of(pieces_,
+                             [term](const std::string& word) { return term.contains(word); });
 }
 
 bool TermPattern::MatchesPieces(std::string_view term) const {

@@ -81,7 +81,7 @@ absl::Status ReadOptions(const Json& json, FieldSpec& field) {
   std::optional<FieldType> type = FieldTypeNamed(name);
   if (name == "wildcard") type = FieldType::kKeyword;
   if (name == "nested") type = FieldType::kObject;
-  if (std::ranges::find(kOpaqueTypes, name) != kOpaqueTypes.end() ||
+  if (std::ranges::contains(kOpaqueTypes, name) ||
       (type == FieldType::kObject && json["enabled"].text == "false"))
     type = FieldType::kOpaque;
   if (!type || name.starts_with('_') || (field.is_multi_field && type == FieldType::kObject))
@@ -102,8 +102,7 @@ absl::Status ReadProperties(const Json& properties, const std::string& prefix,
     if (field.path.size() > kMaxPathBytes)
       return BadArgument("the field {} is too long", Quoted(field.path));
     RETURN_IF_ERROR(AboutField(field.path, ReadOptions(json, field)));
-    if (are_multi_fields &&
-        (!json["fields"].is_null() || json.key.find('.') != std::string::npos)) {
+    if (are_multi_fields && (!json["fields"].is_null() || json.key.contains('.'))) {
       return AboutField(field.path, BadArgument("a multi-field cannot have parts of its own"));
     }
     fields.push_back(field);

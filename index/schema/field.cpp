@@ -64,7 +64,7 @@ absl::Status ApplyOptions(const Json& options, const Json& settings, Field& fiel
   const std::string known = fmt::format(" {}{} {} ", kWithoutEffect, OptionsOf(field.type),
                                         field.path.empty() ? "_meta _routing" : "enabled");
   for (const Json& option : options) {
-    if (option.key.find(' ') != std::string_view::npos ||
+    if (option.key.contains(' ') ||
         known.find(fmt::format(" {} ", option.key)) == std::string::npos)
       return Error(Fault::kBadDocument, "[{}] does not support {}", field.type_name,
                    Quoted(option.key));

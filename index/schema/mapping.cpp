@@ -24,7 +24,7 @@ absl::Status CheckPath(std::string_view path) {
   if (std::ranges::any_of(names, [](std::string_view name) { return Trim(name).empty(); })) {
     return BadArgument("the field {} has an empty name", Quoted(path));
   }
-  if (std::ranges::find(kReservedNames, names[0]) != kReservedNames.end()) {
+  if (std::ranges::contains(kReservedNames, names[0])) {
     return BadArgument("{} is a metadata field and cannot be part of a document", names[0]);
   }
   return absl::OkStatus();

@@ -73,7 +73,7 @@ absl::Status Schema::AddField(const FieldSpec& spec, uint32_t column) {
 }
 
 absl::Status Schema::LinkCopies(const FieldSpec& spec) {
-  if (spec.options.find("copy_to") == std::string::npos) return absl::OkStatus();
+  if (!spec.options.contains("copy_to")) return absl::OkStatus();
   JsonDocument json;
   ASSIGN_OR_RETURN(const Json* options, json.ParseObject(spec.options));
   ASSIGN_OR_RETURN(const std::vector<std::string> paths, ReadTexts((*options)["copy_to"]));

@@ -141,7 +141,7 @@ absl::Status Search::AddToAggregates(const RowSet& rows) {
 }
 
 std::unique_ptr<Search> Search::MakeHelper() {
-  if (std::ranges::count(request_.sort, kPlaceColumn, &SortKey::column) > 0) return nullptr;
+  if (std::ranges::contains(request_.sort, kPlaceColumn, &SortKey::column)) return nullptr;
   if (next_window_ == nullptr)
     next_window_ = std::make_shared<std::atomic<uint64_t>>(window_count_);
   auto helper = std::make_unique<Search>(snapshot_, request_);

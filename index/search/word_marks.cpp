@@ -64,7 +64,7 @@ class Marker {
       int64_t at = std::max<int64_t>(start + i, 0);
       while (at < end &&
              (!(is_prefix ? words_[at].token.starts_with(token) : words_[at].token == token) ||
-              std::ranges::count(places, at) > 0))
+              std::ranges::contains(places, at)))
         ++at;
       if (at >= end) return;
       places.push_back(at);

@@ -26,7 +26,7 @@ class SegmentWriter {
   SegmentWriter(SegmentContent& content, ByteWriter& out)
       : content_(content),
         states_(content.states()),
-        has_dead_rows_(std::ranges::find(states_, RowState::kDead) != states_.end()),
+        has_dead_rows_(std::ranges::contains(states_, RowState::kDead)),
         out_(out) {}
 
   std::vector<uint32_t> Write(const SourceCodec* codec) {

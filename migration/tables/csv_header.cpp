@@ -18,7 +18,7 @@ constexpr size_t kMostRowsAbove = 50;
 absl::StatusOr<std::optional<size_t>> PlaceOf(const std::string& name,
                                               const std::vector<std::string>& names,
                                               const std::vector<std::string>& plain_names) {
-  const bool is_exact = std::ranges::count(names, name) > 0;
+  const bool is_exact = std::ranges::contains(names, name);
   const std::vector<std::string>& among = is_exact ? names : plain_names;
   const std::string sought = is_exact ? name : PlainName(name);
   if (std::ranges::count(among, sought) > 1)
@@ -42,9 +42,8 @@ absl::StatusOr<CsvHeader> CsvHeader::Find(std::string_view start,
       std::vector<std::string> plain;
       for (const std::string_view cell : row.cells)
         plain.push_back(IsUtf8(cell) ? PlainName(TrimCell(cell)) : "");
-      const size_t matches = std::ranges::count_if(sought, [&plain](const std::string& name) {
-        return std::ranges::count(plain, name) > 0;
-      });
+      const size_t matches = std::ranges::count_if(
+          sought, [&plain](const std::string& name) { return std::ranges::contains(plain, name); });
       if (const std::pair score(matches, plain.size()); score > best_score) {
         best_score = score;
         best = {separator, row.line};

@@ -32,7 +32,7 @@ void CsvRows::OnRowEnd(int terminator, void* self) {
       rows.ends_.empty())
     return;
   const size_t first_line = rows.line_;
-  if (text.find('\n') != std::string_view::npos) rows.line_ += std::ranges::count(text, '\n');
+  if (text.contains('\n')) rows.line_ += std::ranges::count(text, '\n');
   rows.cells_.clear();
   size_t begin = 0;
   for (const size_t end : rows.ends_)

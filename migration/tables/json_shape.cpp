@@ -9,7 +9,7 @@ namespace ordex {
 
 absl::StatusOr<size_t> JsonShape::Add(std::string_view path) {
   const std::vector<std::string_view> names = Split(path, '.');
-  if (std::ranges::count(names, "") > 0 || !IsUtf8(path) || names.size() > 20)
+  if (std::ranges::contains(names, "") || !IsUtf8(path) || names.size() > 20)
     return BadArgument("{} is not the name of a field", Quoted(path));
   std::vector<Member>* members = &members_;
   for (size_t i = 0;; ++i) {

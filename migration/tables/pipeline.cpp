@@ -29,15 +29,15 @@ absl::StatusOr<Pipeline> Pipeline::OfExport(const std::vector<std::string>& maps
   for (const std::string_view map : maps) {
     const std::string path(Trim(map.substr(0, map.find('='))));
     const std::string column(Trim(map.substr(std::min(map.find('='), map.size() - 1) + 1)));
-    if (path.empty() || column.empty() || map.find('=') == std::string_view::npos)
+    if (path.empty() || column.empty() || !map.contains('='))
       return BadArgument("--map takes FIELD=COLUMN, not {}", Quoted(map));
-    if (std::ranges::count(fields, path, &FieldRule::path) > 0)
+    if (std::ranges::contains(fields, path, &FieldRule::path))
       return BadArgument("--map names the field {} twice", Quoted(path));
     fields.push_back({path, column, TypeOfField(path), spelling});
   }
   for (const auto& standard : StandardTypes()) {
     const std::string& path = standard.first;
-    if (std::ranges::count(fields, path, &FieldRule::path) > 0) continue;
+    if (std::ranges::contains(fields, path, &FieldRule::path)) continue;
     const bool is_taken = std::ranges::any_of(fields, [&path](const FieldRule& field) {
       return PlainName(field.column) == PlainName(path);
     });

@@ -23,7 +23,7 @@ absl::StatusOr<std::string> DateOrderOf(std::string_view format) {
                                                                                  {"%B", "m"},
                                                                                  {"%e", "d"},
                                                                                  {"%F", "ymd"}}))) {
-    if ((c == 'd' || c == 'm' || c == 'y') && order.find(c) == std::string::npos) order += c;
+    if ((c == 'd' || c == 'm' || c == 'y') && !order.contains(c)) order += c;
   }
   if (order == "dmy" || order == "mdy" || order == "ymd") return order;
   return BadArgument("{} is not dmy, mdy, ymd, excel or a pattern such as %d/%m/%Y",

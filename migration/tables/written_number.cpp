@@ -27,7 +27,7 @@ bool ReadAffix(std::string_view affix, int& minus_count) {
     }
   }
   // R$ and EUR, but not the K of 12K.
-  return capitals == 0 || capitals == 3 || affix.find('$') != std::string_view::npos;
+  return capitals == 0 || capitals == 3 || affix.contains('$');
 }
 
 // Takes the marks out of 1,234,567, or of India's 12,34,567.

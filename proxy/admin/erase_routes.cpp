@@ -111,7 +111,7 @@ Reply Erase(const Call& call) {
   CO_ASSIGN_OR_RETURN(const bool is_forced, ReadBoolean((*body)["force"], false));
   CO_ASSIGN_OR_RETURN(const std::vector<std::string> given, ReadTexts((*body)["buyer"]));
   const std::vector<std::string_view> buyers(given.begin(), given.end());
-  if (buyers.empty() || buyers.size() > kMaxClauses || std::ranges::count(buyers, "") > 0)
+  if (buyers.empty() || buyers.size() > kMaxClauses || std::ranges::contains(buyers, ""))
     co_return AboutField("buyer", BadArgument("give from 1 to {} ids", kMaxClauses));
   if (const Migration* active = ActiveMigration(call.map))
     co_return Error(

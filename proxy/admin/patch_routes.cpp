@@ -134,7 +134,7 @@ Reply PatchOrders(const Call& call) {
     co_return AboutField("set", BadArgument("it has to be an object, which is a JSON merge patch"));
   for (const Json& member : (*body)["set"]) {
     // It would stand beside the nested field, and give that a second value.
-    if (member.key.find('.') != std::string_view::npos)
+    if (member.key.contains('.'))
       co_return AboutField(
           "set", BadArgument(R"(write {} as objects in objects, like {{"a": {{"b": 1}}}})",
                              Quoted(member.key)));

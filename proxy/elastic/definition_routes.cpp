@@ -34,7 +34,7 @@ void WriteProperties(const IndexView& index, std::string_view member,
       out.Key("type").String(field->type_name);
     WriteMembersOf(spec.options, out);
     // Elasticsearch spells this default out, as the type once had another.
-    if (field->type_name == "wildcard" && spec.options.find("doc_values") == std::string::npos)
+    if (field->type_name == "wildcard" && !spec.options.contains("doc_values"))
       out.Key("doc_values").Boolean(true);
     WriteProperties(index, "fields", field->multi_fields, out);
     WriteProperties(index, "properties", field->MemberList(), out);

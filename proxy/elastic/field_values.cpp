@@ -34,7 +34,7 @@ absl::Status FieldValues::Add(const QueryScope& scope, const Json& entry, bool i
     if (is_doc_value && (field->type == FieldType::kText ||
                          (field->nested_in != nullptr && field->nested_in != scope.nested)))
       continue;
-    if (std::ranges::count(wanted_, field, &Wanted::field) > 0) continue;
+    if (std::ranges::contains(wanted_, field, &Wanted::field)) continue;
     ASSIGN_OR_RETURN(
         ValueStyle style,
         ReadValueStyle(

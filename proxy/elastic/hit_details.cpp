@@ -52,7 +52,7 @@ absl::Status HitDetails::AddInnerHits(const QueryScope& scope, const Json& optio
        "version", "seq_no_primary_term", "track_scores", "ignore_unmapped"}));
   InnerHits inner{.nested = scope.nested, .query = std::move(query), .details = std::move(details)};
   ASSIGN_OR_RETURN(inner.name, ReadText(options["name"], scope.nested->path));
-  if (std::ranges::count(inner_hits, inner.name, &InnerHits::name) > 0)
+  if (std::ranges::contains(inner_hits, inner.name, &InnerHits::name))
     return BadArgument("two [inner_hits] are called {}; give one another [name]",
                        Quoted(inner.name));
   if (inner_hits.size() == kMaxInnerHits)

@@ -20,7 +20,7 @@ void WriteScore(float score, JsonWriter& out) {
   const std::string_view text(
       buffer.data(),
       std::to_chars(buffer.begin(), buffer.end(), score, std::chars_format::fixed).ptr);
-  if (text.find('.') == std::string_view::npos) {
+  if (!text.contains('.')) {
     out.Double(score);
   } else {
     out.Raw(text);
@@ -79,7 +79,7 @@ absl::StatusOr<HitWriter> HitWriter::Read(const QueryScope& scope, const Json& b
   const std::vector<SortKey>& sort = writer.given_sort_;
   writer.tracks_scores_ |= sort.empty() || (sort[0].column == kScoreColumn && sort[0].descending);
   writer.shows_scores_ =
-      writer.tracks_scores_ || std::ranges::count(sort, kScoreColumn, &SortKey::column) > 0;
+      writer.tracks_scores_ || std::ranges::contains(sort, kScoreColumn, &SortKey::column);
   return writer;
 }
 

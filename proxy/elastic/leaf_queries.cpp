@@ -168,7 +168,7 @@ ParsedQuery ParseRangeQuery(const QueryScope& scope, const Json& json) {
 ParsedQuery ParseExistsQuery(const QueryScope& scope, const Json& json) {
   RETURN_IF_ERROR(ExpectMembers(json, "exists", {"field", "boost", "_name"}));
   ASSIGN_OR_RETURN(const std::string_view path, ReadText(json["field"]));
-  if (path.empty() || path.find('*') != std::string_view::npos)
+  if (path.empty() || path.contains('*'))
     return Error(Fault::kBadSyntax, "[exists] needs the name of one field");
   return QueryHasValue(scope, path);
 }

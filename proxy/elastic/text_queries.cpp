@@ -99,7 +99,7 @@ absl::StatusOr<FieldSet> FieldSet::Find(const QueryScope& scope,
                                  .text = caret < name.size() ? name.substr(caret + 1) : "1"},
                                 1));
     set.is_lenient_ |= pattern == "*";
-    set.has_pattern_ |= pattern.find('*') != std::string_view::npos;
+    set.has_pattern_ |= pattern.contains('*');
     ASSIGN_OR_RETURN(const std::vector<const Field*> fields, scope.index.FindFields(pattern));
     for (const Field* field : fields) {
       if (field->nested_in == scope.nested) set.boosted_.emplace_back(field, boost);

@@ -46,7 +46,7 @@ class ExportStream final : public BodyStream {
 absl::StatusOr<OrderList> ParseExport(const Call& call, const IndexView& index) {
   std::vector<std::pair<std::string, std::string>> parameters;
   for (const auto& [name, value] : call.target.parameters) {
-    if (std::ranges::find(kListOnly, name) != kListOnly.end())
+    if (std::ranges::contains(kListOnly, name))
       return AboutField(
           name, BadArgument(
                     "an export has every match, in no particular order, so it does not take this"));

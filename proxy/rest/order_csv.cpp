@@ -14,7 +14,7 @@ OrderCsv::OrderCsv(const IndexView& index, const std::vector<std::string>& wante
         hidden, [path](const std::string& pattern) { return CoversPath(pattern, path); });
   };
   for (const std::string& pattern : wanted.empty() ? std::vector<std::string>{"*"} : wanted) {
-    bool is_mapped = pattern.find('*') != std::string::npos;
+    bool is_mapped = pattern.contains('*');
     for (const FieldSpec& field : mapping.fields) {
       // A guessed field may have come from another merchant's order.
       if (field.type == FieldType::kObject || field.is_multi_field ||
@@ -57,7 +57,7 @@ void OrderCsv::Fill(const Json& value, std::optional<size_t> place) {
   for (; cell.place < place.value_or(0); ++cell.place) cell.text += " | ";
   cell.is_number = cell.text.empty() && !value.is_string();
   cell.has_value = true;
-  if (!place || value.text.find('|') == std::string_view::npos) {
+  if (!place || !value.text.contains('|')) {
     cell.text += value.text;
     return;
   }

@@ -24,7 +24,7 @@ using Parameters = std::map<std::string_view, std::string>;
 absl::StatusOr<Parameters> Collect(std::span<const std::pair<std::string, std::string>> given) {
   Parameters parameters;
   for (const auto& [name, value] : given) {
-    if (!IsListFilter(name) && std::ranges::find(kOptions, name) == kOptions.end()) {
+    if (!IsListFilter(name) && !std::ranges::contains(kOptions, name)) {
       return AboutField(name, BadArgument("the order list has no such parameter"));
     }
     const auto [entry, is_new] = parameters.try_emplace(name, value);

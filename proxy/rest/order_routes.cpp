@@ -33,8 +33,7 @@ absl::StatusOr<Precondition> ReadPrecondition(const HttpRequest& request,
   }
   if (tag.empty()) return Precondition{by_default};
   if (tag == "*") return Precondition{kPresent};
-  if (tag.find(',') != std::string_view::npos)
-    return AboutField("If-Match", BadArgument("it takes one ETag"));
+  if (tag.contains(',')) return AboutField("If-Match", BadArgument("it takes one ETag"));
   if (tag.size() >= 2 && tag.starts_with('"') && tag.ends_with('"'))
     tag = tag.substr(1, tag.size() - 2);
   if (const auto version = ParseNumber<int64_t>(tag)) return Precondition{kVersionIs, *version};

@@ -96,7 +96,7 @@ class FromPlanner {
                                                 : IndexView::Open(map_, name, caller_));
     const std::string alias(body["alias"].is_null() ? name : body["alias"]["aliasname"].text);
     std::vector<NameScope::Table>& tables = plan_.scope.tables;
-    if (std::ranges::count(tables, alias, &NameScope::Table::alias) > 0)
+    if (std::ranges::contains(tables, alias, &NameScope::Table::alias))
       return BadArgument("two tables are called {}", Quoted(alias));
     if (tables.size() > kMaxJoins) return BadArgument("a query may have {} joins", kMaxJoins);
     std::vector<Expr> shared;

@@ -153,7 +153,7 @@ struct Function {
 absl::StatusOr<std::string> ZoneNamed(std::string_view name) {
   if (EqualsIgnoringCase(name, "UTC")) return "UTC";
   if (const absl::StatusOr<absl::TimeZone> zone = ParseTimeZone(name);
-      zone.ok() && name.find('/') != std::string_view::npos)
+      zone.ok() && name.contains('/'))
     return zone->name();
   return BadArgument("{} is not UTC or a time zone with a name like Asia/Shanghai", Quoted(name));
 }

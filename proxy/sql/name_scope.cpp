@@ -40,7 +40,7 @@ absl::StatusOr<Expr> NameScope::FindIn(size_t table, const std::string& path) co
 absl::StatusOr<Expr> NameScope::Find(std::span<const std::string_view> names) const {
   if (tables.empty())
     return BadArgument("there is no table for the column {}", Quoted(PathOf(names)));
-  if (std::ranges::count(element_names, names[0]) > 0)
+  if (std::ranges::contains(element_names, names[0]))
     return AsElement(
         FindIn(0, names.size() == 1 ? unnest : unnest + '.' + PathOf(names.subspan(1))));
   if (const auto named = std::ranges::find(tables, names[0], &Table::alias);
@@ -61,7 +61,7 @@ absl::StatusOr<Expr> NameScope::Find(std::span<const std::string_view> names) co
 
 absl::StatusOr<std::vector<Expr>> NameScope::Expand(std::string_view alias) const {
   std::vector<Expr> columns;
-  const bool wants_element = alias.empty() || std::ranges::count(element_names, alias) > 0;
+  const bool wants_element = alias.empty() || std::ranges::contains(element_names, alias);
   for (size_t table = 0; table < tables.size(); ++table) {
     const IndexView& index = tables[table].index;
     for (const FieldSpec& field : index.schema().mapping().fields) {

@@ -22,8 +22,7 @@ absl::Status ParseTree::Parse(std::string_view prefix, std::string_view sql) {
   if (sql.size() > kMaxSqlBytes)
     return Error(Fault::kTooLarge, "it has {} bytes; the most allowed is {}", sql.size(),
                  kMaxSqlBytes);
-  if (!IsUtf8(sql) || sql.find('\0') != std::string_view::npos)
-    return BadArgument("it is not UTF-8, or has a zero byte");
+  if (!IsUtf8(sql) || sql.contains('\0')) return BadArgument("it is not UTF-8, or has a zero byte");
   text_.assign(prefix).append(sql);
   prefix_size_ = prefix.size();
   const PgQueryParseResult result = pg_query_parse(text_.c_str());
@@ -85,8 +84,7 @@ absl::StatusOr<int64_t> ParseTree::IntegerOf(const Json& constant) const {
   written.remove_prefix(signs.size());
   const std::optional<int64_t> size =
       ParseNumber<int64_t>(written.substr(0, written.find_first_not_of("0123456789")));
-  if (!size || signs.find("--") != std::string_view::npos)
-    return Unsupported(constant, "a comment inside a number");
+  if (!size || signs.contains("--")) return Unsupported(constant, "a comment inside a number");
   return -*size;
 }
 

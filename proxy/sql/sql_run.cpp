@@ -120,7 +120,7 @@ std::vector<std::string> SqlRun::Explain() const {
     std::vector<Expr> pushed;
     SplitConjuncts(table == 0 ? plan_.report.filter : plan_.sides[table - 1].report.filter, pushed);
     std::erase_if(pushed, [&part](const Expr& one) {
-      return part.report.filter == one || std::ranges::count(part.report.filter.args, one) > 0;
+      return part.report.filter == one || std::ranges::contains(part.report.filter.args, one);
     });
     if (!pushed.empty()) lines.push_back("  By the index: " + Listed(pushed));
     if (!part.report.unnest.empty()) lines.push_back("  Unnest " + part.report.unnest);

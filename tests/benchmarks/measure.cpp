@@ -18,7 +18,7 @@ HttpRequest RequestFor(const Work& work, const OrderMaker& maker,
   for (const char byte : words[1])
     request.target += byte < 0 ? PercentEncode({&byte, 1}) : std::string(1, byte);
   // Each is meant to be worked out, though many are the same.
-  if (request.target.find("_search") != std::string::npos)
+  if (request.target.contains("_search"))
     request.target +=
         request.target.ends_with("_search") ? "?request_cache=false" : "&request_cache=false";
   request.body = Trim(std::string_view(text).substr(words[0].size() + words[1].size() + 2));

@@ -15,14 +15,14 @@ std::vector<std::string> FilesWithTheSecret(const std::string& folder) {
   std::vector<std::string> found;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     const std::string bytes = ReadFile(entry.path()).value_or("");
-    bool has_it = bytes.find(kSecret) != std::string::npos;
+    bool has_it = bytes.contains(kSecret);
     if (entry.path().extension() == ".segment" &&
         bytes.ends_with(std::string(kReadSlackBytes, '\0'))) {
       const Segment segment(std::make_shared<std::string_view>(std::string_view(bytes).substr(8)));
       std::string source;
       for (uint32_t row = 0; row < segment.row_count(); ++row) {
         segment.SourceOf(row).Read(source);
-        has_it |= source.find(kSecret) != std::string::npos;
+        has_it |= source.contains(kSecret);
       }
     }
     if (has_it) found.push_back(entry.path());

@@ -56,7 +56,7 @@ class FailoverTest : public testing::Test {
       const Answer status = cluster_.Status();
       const std::string copies =
           status.At("clusters.shards.primary") + status.At("clusters.shards.replicas");
-      return status.status() == 200 && copies.find(node.name) == std::string::npos;
+      return status.status() == 200 && !copies.contains(node.name);
     }));
     workload_->AwaitProgress();
   }

@@ -86,9 +86,7 @@ class LargeSegmentTest : public ServerTest {
   }
 
   void CheckPiece(const std::string& piece) {
-    const auto has_piece = [&piece](const std::string& text) {
-      return text.find(piece) != std::string::npos;
-    };
+    const auto has_piece = [&piece](const std::string& text) { return text.contains(piece); };
     EXPECT_EQ(
         api().Get("/v1/merchants/a/orders?q=" + piece).At("total"),
         std::to_string(std::ranges::count_if(

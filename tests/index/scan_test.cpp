@@ -43,8 +43,7 @@ TEST(ScanTest, SequencesAndPiecesAreFoundAsByAPlainSearchInEveryInstructionSet) 
       for (char& c : text) c = random.Pick({'a', 'b', '\xE4'});
       const std::string_view bytes = std::string_view(text).substr(0, random.Below(200));
       const std::string piece = text.substr(random.Below(300), 1 + random.Below(8));
-      ASSERT_EQ(HasPiece(bytes, piece), bytes.find(piece) != std::string_view::npos)
-          << hwy::TargetName(target);
+      ASSERT_EQ(HasPiece(bytes, piece), bytes.contains(piece)) << hwy::TargetName(target);
     }
   }
   hwy::SetSupportedTargetsForTest(0);

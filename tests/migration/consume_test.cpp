@@ -84,8 +84,7 @@ TEST_F(ConsumeTest, NoOffsetIsCommittedBeforeTheNodesHave) {
   ASSERT_TRUE(Eventually([this] { return api().Get("/v1/orders").At("total") == "1"; }));
   server_.Stop();
   kafka_.Send("one", Event("2", 1, R"("status":"b")"));
-  ASSERT_TRUE(
-      Eventually([&] { return consumer->output().find("trying again") != std::string::npos; }));
+  ASSERT_TRUE(Eventually([&] { return consumer->output().contains("trying again"); }));
   consumer->Signal(SIGKILL);
   consumer->Wait();
   server_.Restart();

@@ -98,7 +98,7 @@ TEST_F(LiveImportTest, TheCheckNamesEveryDocumentThatHasNoEqualCopy) {
 
 TEST_F(LiveImportTest, FollowingGoesWithAnAliasAndSaysWhatTheOldIndexLeft) {
   const std::unique_ptr<Process> import = Start({"--follow"});
-  ASSERT_TRUE(Eventually([&] { return import->output().find("Following") != std::string::npos; }))
+  ASSERT_TRUE(Eventually([&] { return import->output().contains("Following"); }))
       << import->output();
   old().Put("/new/_doc/x1", OldOrder(1));
   old().Put("/new/_doc/more", OldOrder(9000));
@@ -114,7 +114,7 @@ TEST_F(LiveImportTest, FollowingGoesWithAnAliasAndSaysWhatTheOldIndexLeft) {
 
 TEST_F(LiveImportTest, FollowingTakesChangesAndDeletesUntilItIsStopped) {
   const std::unique_ptr<Process> import = Start({"--follow"});
-  ASSERT_TRUE(Eventually([&] { return import->output().find("Following") != std::string::npos; }))
+  ASSERT_TRUE(Eventually([&] { return import->output().contains("Following"); }))
       << import->output();
   old().Put("/old/_doc/new", OldOrder(9000, 2));
   old().Call("DELETE", "/old/_doc/x1");

@@ -23,7 +23,7 @@ TEST_F(PeerImportTest, AnImportThatIsKilledAndThenFollowsEndsEqualToItsSource) {
   import->Wait();
 
   import = StartImport(server_.address(), from, state / "state", {"--follow"});
-  ASSERT_TRUE(Eventually([&] { return import->output().find("Following") != std::string::npos; }))
+  ASSERT_TRUE(Eventually([&] { return import->output().contains("Following"); }))
       << import->output();
   for (int round = 0; round < 20; ++round) {
     bulk = fmt::format("{{\"delete\":{{\"_index\":\"live\",\"_id\":\"{:03}\"}}}}\n", 5000 + round);

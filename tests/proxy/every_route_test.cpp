@@ -219,7 +219,7 @@ TEST_F(EveryRouteTest, NoRouteLeaksToNoKeyToAnotherMerchantOrWithoutTheScopePers
 
     const Answer answer = send(clerk);
     EXPECT_THAT(answer.body(), Not(HasSubstr("private")));
-    shown_to_clerk += answer.body().find("belongs-to-a") != std::string::npos ? 1 : 0;
+    shown_to_clerk += answer.body().contains("belongs-to-a") ? 1 : 0;
     PutOrders();
     const Answer blind = send(writer);
     const bool also_reads = row.target.ends_with("1?_source") || row.target.ends_with("_by_query");

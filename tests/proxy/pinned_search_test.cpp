@@ -60,7 +60,7 @@ TEST_F(PinnedSearchTest, AScrollGivesWhatOneSearchDidWhileOrdersChangeAndMove) {
       std::vector<std::string> expected;
       for (const Json& hit : whole["hits"]["hits"]) expected.emplace_back(hit["_source"].raw);
       ASSERT_GT(expected.size(), 80);
-      if (sort.find("amount") == std::string::npos) {
+      if (!sort.contains("amount")) {
         std::ranges::sort(sources);
         std::ranges::sort(expected);
       }

@@ -47,7 +47,7 @@ const std::vector<FieldKind>& Fields() {
 const FieldKind& PickField(Random& random, std::initializer_list<Type> types) {
   while (true) {
     const FieldKind& field = random.Pick(Fields());
-    if (std::ranges::find(types, field.type) != types.end()) return field;
+    if (std::ranges::contains(types, field.type)) return field;
   }
 }
 

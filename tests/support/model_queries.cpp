@@ -40,8 +40,7 @@ Condition Terms(const Model& model) {
       texts.size() == 1
           ? fmt::format(R"({{"term":{{"{}":{}}}}})", field.path, texts[0])
           : fmt::format(R"({{"terms":{{"{}":[{}]}}}})", field.path, fmt::join(texts, ",")),
-      field,
-      [wanted](const Scalar& value) { return std::ranges::find(wanted, value) != wanted.end(); });
+      field, [wanted](const Scalar& value) { return std::ranges::contains(wanted, value); });
 }
 
 Condition Range(const Model& model, const FieldKind& field) {

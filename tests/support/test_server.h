@@ -69,7 +69,7 @@ class ServerTest : public testing::Test {
 // Matches an Answer that failed with that status and says `words` somewhere.
 MATCHER_P2(IsRefused, status, words, "") {
   *result_listener << "which is " << arg.status() << " " << arg.body();
-  return arg.status() == status && arg.body().find(words) != std::string::npos;
+  return arg.status() == status && arg.body().contains(words);
 }
 
 }  // namespace ordex

@@ -36,7 +36,7 @@ std::string PrintAsKey(double number) {
                                                  .ptr);
   const size_t exponent = text.find('e');
   std::string key(text.substr(0, exponent));
-  if (key.find('.') == std::string::npos) key += ".0";
+  if (!key.contains('.')) key += ".0";
   if (exponent != std::string_view::npos)
     key += 'E' + std::to_string(std::stoi(std::string(text.substr(exponent + 1))));
   return key;
