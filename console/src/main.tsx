@@ -1,3 +1,12 @@
 import { render } from 'preact';
 
-render(<h1>ordex</h1>, document.body);
+import { App } from './app';
+import { canKeepDigits } from './lib/json';
+import { Notice } from './ui/notice';
+
+const tooOld = (
+  <Notice tone="bad">This browser would round long ids and amounts. Please update it.</Notice>
+);
+
+const root = document.body.appendChild(document.createElement('div'));
+render(canKeepDigits ? <App /> : tooOld, root);

@@ -1,0 +1,91 @@
+import { useState } from 'preact/hooks';
+
+import { formatCount } from '../../lib/format';
+import { useSession } from '../../lib/session';
+import { FormDialog } from '../../ui/dialog';
+import { Select } from '../../ui/field';
+import { Badge } from '../../ui/layout';
+import { Notice } from '../../ui/notice';
+import { type Column, Table } from '../../ui/table';
+
+type Step = 'probe' | 'checksums' | 'copies';
+
+interface ShardCheck extends Record<Step, 'ok' | 'failed' | 'skipped'> {
+  id: number;
+  cluster: string;
+  problems: string[];
+}
+
+interface Check {
+  ok: boolean;
+  shards: ShardCheck[];
+}
+
+const depths = [
+  ['full', 'Everything: probes, checksums and copies'],
+  ['quick', 'Quick: only the probes'],
+] as const;
+const tones = { ok: 'good', failed: 'bad', skipped: 'plain' } as const;
+
+const stepColumn = (title: string, step: Step): Column<ShardCheck> => ({
+  title,
+  cell: (shard) => <Badge tone={tones[shard[step]]}>{shard[step]}</Badge>,
+});
+
+function Outcome({ check }: { check: Check }) {
+  return (
+    <>
+      <Notice tone={check.ok ? 'good' : 'bad'}>
+        <p>
+          {check.ok ? `${formatCount(check.shards.length, 'shard')} passed.` : 'The check failed.'}
+        </p>
+        {check.shards.flatMap(({ id, problems }) =>
+          problems.map((problem) => (
+            <p key={`${id} ${problem}`}>
+              Shard {id}: {problem}
+            </p>
+          )),
+        )}
+      </Notice>
+      <Table
+        label="Check"
+        narrow="scroll"
+        rows={check.shards}
+        columns={[
+          { title: 'Shard', cell: ({ id, cluster }) => `${id} of ${cluster}` },
+          stepColumn('Probe', 'probe'),
+          stepColumn('Checksums', 'checksums'),
+          stepColumn('Copies', 'copies'),
+        ]}
+      />
+    </>
+  );
+}
+
+export function CheckDialog({ onClose }: { onClose: () => void }) {
+  const { api } = useSession();
+  const [depth, setDepth] = useState('full');
+  const [check, setCheck] = useState<Check>();
+  async function run() {
+    setCheck(undefined);
+    const body = depth === 'quick' ? { quick: true } : {};
+    setCheck(await api.call<Check>('/v1/admin/check', { body }));
+  }
+  return (
+    <FormDialog
+      title="Check the shards"
+      submit={check ? 'Run again' : 'Run'}
+      onSubmit={run}
+      onClose={onClose}
+    >
+      <Select
+        label="Depth"
+        hint="Checking everything takes longer, the more orders there are."
+        options={depths}
+        value={depth}
+        onValue={setDepth}
+      />
+      {check && <Outcome check={check} />}
+    </FormDialog>
+  );
+}
