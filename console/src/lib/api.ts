@@ -34,7 +34,8 @@ export class Api {
 
   // Resolves once a successful reply has begun. A request with a body is a POST unless it says so.
   async open(path: string, { body, method, signal }: Request = {}): Promise<Response> {
-    const response = await fetch(path, {
+    // Relative to /console/, so that it also works where a gateway adds a prefix.
+    const response = await fetch(`..${path}`, {
       method: method ?? (body ? 'POST' : 'GET'),
       headers: {
         Authorization: `Bearer ${this.#key}`,
