@@ -76,6 +76,8 @@ test('every page fits the width of a phone', async (t) => {
     await page.getByText(text).first().waitFor();
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, hash);
   }
+  const tab = await link(page, 'Slow queries').boundingBox();
+  assert.ok(tab.x + tab.width <= 360, 'the current tab is in view');
   await link(page, 'Orders').tap();
   await link(page, 'A3').tap();
   await shows(page.getByRole('dialog').locator('.figure'), '€45.90');

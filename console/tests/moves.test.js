@@ -85,3 +85,15 @@ test('a daily archive is scheduled and ended', async (t) => {
   await eventually(() => rowsOf(page, 'Daily archives'), []);
   assert.deepEqual((await server.call('GET', '/v1/admin/migrations')).schedules, []);
 });
+
+test('an archive moves the orders of its statuses, which can still be found', async (t) => {
+  const page = await open(t, '#/cluster/moves');
+  await button(page, 'New move').click();
+  await field(page, 'Statuses').fill('paid');
+  await dryRun(page, 3);
+  await button(page, 'Start the move').click();
+  await eventually(async () => (await lastMoveOf(page))?.toSpliced(1, 1), ['done', '3']);
+  assert.match((await lastMoveOf(page))[1], /before \w{3} \d+, \d{4}, /);
+  await page.goto('#/orders?status=paid');
+  await eventually(() => orderIdsOf(page), ['B1', 'A2', 'A1']);
+});

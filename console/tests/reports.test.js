@@ -74,6 +74,21 @@ test('the chosen dimensions, measures and filters survive a reload', async (t) =
   await eventually(() => rowsOf(page, 'Report'), expected);
 });
 
+test('rows go by time, and then by size', async (t) => {
+  const page = await open(
+    t,
+    '#/reports?period=all&by=month&split=status&measures=total&merchant=acme',
+  );
+  await eventually(
+    () => rowsOf(page, 'Report'),
+    [
+      ['Mar 2026', 'paid', '€65.90'],
+      ['Mar 2026', 'shipped', '€45.90'],
+      ['Mar 2026', 'unpaid', '€38.00'],
+    ],
+  );
+});
+
 test('amounts in different currencies are not added up', async (t) => {
   const page = await open(t, '#/reports?period=all&by=status&status=paid');
   await eventually(

@@ -3,6 +3,7 @@ import { Compass } from 'lucide-preact';
 import type { Address } from '../lib/address';
 import { PageHeader } from '../ui/layout';
 import { Empty } from '../ui/notice';
+import { Tabs } from '../ui/tabs';
 import { Keys } from './keys/keys';
 import { Merchants } from './merchants';
 import { Moves } from './moves/moves';
@@ -22,13 +23,11 @@ export function ClusterPage({ address }: { address: Address }) {
   return (
     <>
       <PageHeader title="Cluster" />
-      <nav class="tabs" aria-label="Cluster">
-        {tabs.map(({ path, title }) => (
-          <a key={path} href={`#${path}`} aria-current={path === address.path && 'page'}>
-            {title}
-          </a>
-        ))}
-      </nav>
+      <Tabs
+        label="Cluster"
+        tabs={tabs.map(({ path, title }) => ({ name: path, href: `#${path}`, content: title }))}
+        current={address.path}
+      />
       {current ? <current.Tab /> : <Empty icon={Compass} title="There is no such page" />}
     </>
   );

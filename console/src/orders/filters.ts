@@ -5,7 +5,7 @@ import { startOfDay } from '../lib/time';
 
 // What the search box can look in, by the list parameter that does it.
 export const searches = [
-  { name: 'q', label: 'Item title', example: 'Words in an item’s title' },
+  { name: 'q', label: 'Item title', example: 'Words in a title' },
   { name: 'order_id', label: 'Order id', example: 'Whole ids, with commas between' },
   { name: 'tracking_no', label: 'Tracking no.', example: 'The whole tracking number' },
   { name: 'buyer_id', label: 'Buyer id', example: 'The whole buyer id' },

@@ -1,5 +1,6 @@
 import type { Address } from '../lib/address';
 import { formatNumber, sum } from '../lib/format';
+import { Tabs } from '../ui/tabs';
 import type { OrderList } from './order';
 import { compareStatuses } from './status';
 
@@ -11,20 +12,17 @@ export function StatusTabs(props: { address: Address; list?: OrderList; all?: nu
   const statuses = [...new Set([...counts.keys(), current])].filter(Boolean).sort(compareStatuses);
   const countOf = (status: string) =>
     counts.get(status) ?? sum(status.split(',').map((each) => counts.get(each.trim()) ?? 0));
-  return (
-    <nav class="tabs" aria-label="Status">
-      {['', ...statuses].map((status) => (
-        <a
-          key={status}
-          href={address.with({ status, page: '' })}
-          aria-current={status === current && 'page'}
-        >
-          {status || 'All'}{' '}
-          {list && (
-            <span class="count">{formatNumber(status ? countOf(status) : (props.all ?? 0))}</span>
-          )}
-        </a>
-      ))}
-    </nav>
-  );
+  const tabs = ['', ...statuses].map((status) => ({
+    name: status,
+    href: address.with({ status, page: '' }),
+    content: (
+      <>
+        {status || 'All'}{' '}
+        {list && (
+          <span class="count">{formatNumber(status ? countOf(status) : (props.all ?? 0))}</span>
+        )}
+      </>
+    ),
+  }));
+  return <Tabs label="Status" tabs={tabs} current={current} />;
 }

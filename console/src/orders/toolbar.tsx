@@ -32,7 +32,8 @@ export function Toolbar({ address }: { address: Address }) {
         <Select label="Sort" options={sorts} {...bind('sort')} />
         <button type="button" class="button" onClick={() => setIsFiltering(true)}>
           <ListFilter />
-          Filters {active.length > 0 && <span class="count">{active.length}</span>}
+          <span class="caption">Filters</span>{' '}
+          {active.length > 0 && <span class="count">{active.length}</span>}
         </button>
       </div>
       {active.length > 0 && (

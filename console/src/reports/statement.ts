@@ -25,12 +25,14 @@ export function statementOf(report: Report): Required<Statement> {
     report.statuses.length > 0 && `status = ANY(${bind(report.statuses)})`,
   ].filter(Boolean);
 
+  // The latest first, and then the largest.
+  const order = report.by.grain ? [1, keys.length + 1] : [keys.length + 1];
   const lines = [
     `SELECT ${[...keys, ...values].join(',\n       ')}`,
     report.subject === 'items' ? 'FROM orders, unnest(items) i' : 'FROM orders',
     conditions.length > 0 && `WHERE ${conditions.join('\n  AND ')}`,
     `GROUP BY ${keys.map((_, place) => place + 1).join(', ')}`,
-    `ORDER BY ${report.by.grain ? 1 : keys.length + 1} DESC NULLS LAST`,
+    `ORDER BY ${order.map((place) => `${place} DESC NULLS LAST`).join(', ')}`,
     `LIMIT ${maxRows + 1}`,
   ];
   return { query: lines.filter(Boolean).join('\n'), params };

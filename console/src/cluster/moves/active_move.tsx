@@ -7,11 +7,11 @@ import { useAction } from '../../lib/use_action';
 import { FormDialog } from '../../ui/dialog';
 import { Badge, Bar } from '../../ui/layout';
 import { Failure } from '../../ui/notice';
-import { type Migration, stateTones } from './migration';
+import { type Migration, stateTones, subjectOf } from './migration';
 
 export function ActiveMove(props: { migration: Migration; onSteered: () => void }) {
   const { api } = useSession();
-  const { id, kind, subject, state, phase, problem, ...counts } = props.migration;
+  const { id, kind, state, phase, problem, ...counts } = props.migration;
   const action = useAction();
   const [isAborting, setIsAborting] = useState(false);
   const isPaused = state === 'paused';
@@ -34,7 +34,7 @@ export function ActiveMove(props: { migration: Migration; onSteered: () => void 
           <h3>
             {id}. {capitalised(kind)} <Badge tone={stateTones[state]}>{state}</Badge>
           </h3>
-          <p class="muted">{subject}</p>
+          <p class="muted">{subjectOf(props.migration)}</p>
         </div>
         {state !== 'aborting' && state !== 'failing' && (
           <div class="actions">

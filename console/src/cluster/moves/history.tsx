@@ -5,7 +5,7 @@ import { formatTime } from '../../lib/time';
 import { Badge, Card } from '../../ui/layout';
 import { Pager } from '../../ui/pager';
 import { Table } from '../../ui/table';
-import { type Migration, stateTones } from './migration';
+import { type Migration, stateTones, subjectOf } from './migration';
 
 const pageSize = 15;
 
@@ -30,10 +30,10 @@ export function History({ migrations }: { migrations: Migration[] }) {
           {
             title: 'Subject',
             kind: 'fill',
-            cell: ({ subject, problem }) => (
+            cell: (move) => (
               <>
-                {subject}
-                {problem && <small class="problem">{problem}</small>}
+                {subjectOf(move)}
+                {move.problem && <small class="problem">{move.problem}</small>}
               </>
             ),
           },

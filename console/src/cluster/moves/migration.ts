@@ -1,4 +1,5 @@
 // GET /v1/admin/migrations.
+import { formatTime } from '../../lib/time';
 
 export interface Migration {
   id: number;
@@ -41,5 +42,11 @@ export const stateTones = {
   aborted: 'plain',
   failed: 'bad',
 } as const;
+
+// An archive's subject has a time in UTC.
+export const subjectOf = ({ kind, subject }: Pick<Migration, 'kind' | 'subject'>) =>
+  kind === 'archive'
+    ? subject.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/, (time) => formatTime(time))
+    : subject;
 
 export const isUnderWay = (migration: Migration) => migration.ended_at === null;

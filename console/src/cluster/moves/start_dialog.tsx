@@ -76,9 +76,10 @@ export function StartDialog({ merchant, onStarted, onClose }: Props) {
         )}
         {form.kind === 'merchant' && (
           <>
-            <Input label="Merchant" required {...bind('merchant')} />
+            <Input label="Merchant" wide required {...bind('merchant')} />
             <Select
               label="To the cluster"
+              wide
               hint="Add one on the Overview tab"
               options={targets.map(({ name, tier }) => [name, `${name} (${tier})`])}
               {...bind('to')}

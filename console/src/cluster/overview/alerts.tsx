@@ -1,9 +1,11 @@
 import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
 
 import { capitalised } from '../../lib/format';
 import { formatTime } from '../../lib/time';
 import { Badge, Card } from '../../ui/layout';
 import { Loaded, Notice } from '../../ui/notice';
+import { Pager } from '../../ui/pager';
 import { Table } from '../../ui/table';
 import { useWatched } from '../status';
 
@@ -21,26 +23,36 @@ interface AlertsReply {
   alerts: Alert[];
 }
 
+const pageSize = 10;
+
 const isCritical = (alert: Alert) => alert.severity === 'critical';
 
 function AlertTable({ alerts }: { alerts: Alert[] }) {
+  const [wanted, setPage] = useState(1);
+  const page = Math.min(wanted, Math.ceil(alerts.length / pageSize));
+  const sorted = alerts.toSorted((a, b) => Number(isCritical(b)) - Number(isCritical(a)));
   return (
-    <Table
-      label="Alerts"
-      rows={alerts.toSorted((a, b) => Number(isCritical(b)) - Number(isCritical(a)))}
-      columns={[
-        {
-          title: 'Severity',
-          cell: (alert) => (
-            <Badge tone={isCritical(alert) ? 'bad' : 'warn'}>{capitalised(alert.severity)}</Badge>
-          ),
-        },
-        { title: 'Rule', cell: ({ rule }) => capitalised(rule.replaceAll('_', ' ')) },
-        { title: 'Subject', cell: ({ subject }) => subject },
-        { title: 'Summary', kind: 'fill', cell: ({ summary }) => summary },
-        { title: 'Since', cell: ({ since }) => formatTime(since) },
-      ]}
-    />
+    <>
+      <Table
+        label="Alerts"
+        rows={sorted.slice((page - 1) * pageSize, page * pageSize)}
+        columns={[
+          {
+            title: 'Severity',
+            cell: (alert) => (
+              <Badge tone={isCritical(alert) ? 'bad' : 'warn'}>{capitalised(alert.severity)}</Badge>
+            ),
+          },
+          { title: 'Rule', cell: ({ rule }) => capitalised(rule.replaceAll('_', ' ')) },
+          { title: 'Subject', cell: ({ subject }) => subject },
+          { title: 'Summary', kind: 'fill', cell: ({ summary }) => summary },
+          { title: 'Since', cell: ({ since }) => formatTime(since) },
+        ]}
+      />
+      {alerts.length > pageSize && (
+        <Pager page={page} size={pageSize} total={alerts.length} onPage={setPage} />
+      )}
+    </>
   );
 }
 

@@ -22,8 +22,8 @@ interface Check {
 }
 
 const depths = [
-  ['full', 'Everything: probes, checksums and copies'],
-  ['quick', 'Quick: only the probes'],
+  ['full', 'Probes, checksums and copies'],
+  ['quick', 'Only the probes, which is quick'],
 ] as const;
 const tones = { ok: 'good', failed: 'bad', skipped: 'plain' } as const;
 
@@ -33,26 +33,31 @@ const stepColumn = (title: string, step: Step): Column<ShardCheck> => ({
 });
 
 function Outcome({ check }: { check: Check }) {
+  const failed = check.shards.filter(({ problems }) => problems.length > 0);
+  const shards = formatCount(check.shards.length, 'shard');
   return (
     <>
       <Notice tone={check.ok ? 'good' : 'bad'}>
-        <p>
-          {check.ok ? `${formatCount(check.shards.length, 'shard')} passed.` : 'The check failed.'}
-        </p>
-        {check.shards.flatMap(({ id, problems }) =>
-          problems.map((problem) => (
-            <p key={`${id} ${problem}`}>
-              Shard {id}: {problem}
-            </p>
-          )),
-        )}
+        {check.ok ? `${shards} passed.` : `${failed.length} of ${shards} failed.`}
       </Notice>
       <Table
         label="Check"
-        narrow="scroll"
-        rows={check.shards}
+        rows={[...new Set([...failed, ...check.shards])]}
         columns={[
-          { title: 'Shard', cell: ({ id, cluster }) => `${id} of ${cluster}` },
+          {
+            title: 'Shard',
+            kind: 'fill',
+            cell: ({ id, cluster, problems }) => (
+              <>
+                {id} of {cluster}
+                {problems.map((problem) => (
+                  <small key={problem} class="problem">
+                    {problem}
+                  </small>
+                ))}
+              </>
+            ),
+          },
           stepColumn('Probe', 'probe'),
           stepColumn('Checksums', 'checksums'),
           stepColumn('Copies', 'copies'),

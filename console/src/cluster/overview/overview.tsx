@@ -4,12 +4,15 @@ import { useState } from 'preact/hooks';
 import { capitalised, formatBytes, formatCount, formatNumber, sum } from '../../lib/format';
 import { Stat } from '../../ui/layout';
 import { Loaded, Notice } from '../../ui/notice';
+import { subjectOf } from '../moves/migration';
 import { healths, type Status, useStatus } from '../status';
 import { AddClusterDialog } from './add_cluster_dialog';
 import { Alerts } from './alerts';
 import { CheckDialog } from './check_dialog';
 import { Nodes } from './nodes';
 import { Shards } from './shards';
+
+const tiers = ['hot', 'dedicated', 'cold'];
 
 function Summary({ status }: { status: Status }) {
   const shards = status.clusters.flatMap((cluster) => cluster.shards);
@@ -54,7 +57,7 @@ function Notices({ status }: { status: Status }) {
       {migration && (
         <Notice tone="info">
           <a href="#/cluster/moves">Move {migration.id}</a> is {migration.state}: {migration.kind},{' '}
-          {migration.subject}.
+          {subjectOf(migration)}.
         </Notice>
       )}
       {advice.map(({ problem, command }) => (
@@ -88,9 +91,11 @@ export function Overview() {
             <Notices status={status} />
             <Alerts actions={checkButton} />
             {status.nodes.length > 0 && <Nodes nodes={status.nodes} onChange={query.reload} />}
-            {status.clusters.map((cluster) => (
-              <Shards key={cluster.name} cluster={cluster} nodes={status.nodes} />
-            ))}
+            {status.clusters
+              .toSorted((a, b) => tiers.indexOf(a.tier) - tiers.indexOf(b.tier))
+              .map((cluster) => (
+                <Shards key={cluster.name} cluster={cluster} nodes={status.nodes} />
+              ))}
             <div class="actions">
               <button type="button" class="button" onClick={() => setDialog('add')}>
                 <Plus />

@@ -37,11 +37,13 @@ function Copies({ shard, nodes }: { shard: Shard; nodes: Node[] }) {
 export function Shards({ cluster, nodes }: { cluster: Cluster; nodes: Node[] }) {
   const [page, setPage] = useState(1);
   const shards = cluster.shards.toSorted((a, b) => urgency[a.health] - urgency[b.health]);
+  const silent = shards.filter(({ orders }) => orders === null).length;
   const note = [
     `${capitalised(cluster.tier)} tier`,
     formatCount(shards.length, 'shard'),
-    formatCount(cluster.orders, 'order'),
-    formatBytes(cluster.bytes),
+    ...(silent > 0
+      ? [`${silent} did not answer`]
+      : [formatCount(cluster.orders, 'order'), formatBytes(cluster.bytes)]),
   ];
   return (
     <Card title={cluster.name} note={note.join(' · ')}>
