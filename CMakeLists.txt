@@ -7,6 +7,7 @@ set(ORDEX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,un
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/console.cmake)
 
 # In the order of the layers: a folder includes only from those before it.
 add_subdirectory(base)
@@ -16,6 +17,7 @@ add_subdirectory(node)
 add_subdirectory(proxy)
 add_subdirectory(migration)
 add_subdirectory(cli)
+add_subdirectory(packaging)
 
 if(ORDEX_TESTS)
   enable_testing()

@@ -16,6 +16,7 @@ enum class Priority : uint8_t { kLow, kNormal, kHigh };
 struct Tenant {
   uint32_t id = 0;  // A hash of the merchant, or of a key that has several.
   Priority priority = Priority::kHigh;
+  uint64_t request = 0;  // Its RequestId, for the log.
 };
 
 // Threads that serve tenants in turn, a job at a time, however many jobs each has waiting. Two

@@ -149,11 +149,10 @@ void Discard(const std::string& path) {
   if (error) Log(Severity::kWarning, "cannot remove {}: {}", path, error.message());
 }
 
-absl::StatusOr<uint64_t> FreeBytes(const std::string& path) {
+DiskSpace SpaceAt(const std::string& path) {
   std::error_code error;
   const std::filesystem::space_info space = std::filesystem::space(path, error);
-  if (error) return Error(Fault::kUnavailable, "cannot measure {}: {}", path, error.message());
-  return space.available;
+  return error ? DiskSpace() : DiskSpace{space.available, space.capacity};
 }
 
 absl::StatusOr<std::string> ReadTextFile(const std::string& path) {

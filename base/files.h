@@ -58,8 +58,12 @@ void ReleasePages(std::string_view mapped);
 // cut.
 [[nodiscard]] absl::Status CreateFolder(const std::string& path);
 [[nodiscard]] absl::Status SyncFolder(const std::string& path);
-// On the disk that holds `path`.
-[[nodiscard]] absl::StatusOr<uint64_t> FreeBytes(const std::string& path);
+struct DiskSpace {
+  uint64_t free_bytes = 0;
+  uint64_t bytes = 0;
+};
+// Of the disk that holds `path`. Zeros if it cannot be measured.
+[[nodiscard]] DiskSpace SpaceAt(const std::string& path);
 // Names, not paths. A missing folder has none.
 [[nodiscard]] std::vector<std::string> ListFolder(const std::string& path);
 // Removes a file or a whole folder that is no longer needed. A failure is logged.

@@ -58,6 +58,11 @@ template <typename... Args>
 [[nodiscard]] Fault FaultOf(const absl::Status& status);
 [[nodiscard]] std::string_view MessageOf(const absl::Status& status);
 
+// Whether the error is a bug or damage. Its message then quotes nothing that a user sent.
+[[nodiscard]] inline bool IsBreakage(const absl::Status& error) {
+  return FaultOf(error) == Fault::kInternal || FaultOf(error) == Fault::kDamaged;
+}
+
 // Records the field or parameter at fault, and starts the message with its name.
 [[nodiscard]] absl::Status AboutField(std::string_view field, const absl::Status& status);
 // Only records it.

@@ -1,4 +1,4 @@
-ordex_library(cli PUBLIC ordex_migration ordex_node ordex_proxy)
+ordex_library(cli PUBLIC ordex_migration ordex_node ordex_proxy PRIVATE PkgConfig::toml)
 
 add_executable(ordex main.cpp)
 target_link_libraries(ordex PRIVATE ordex_cli CLI11::CLI11)

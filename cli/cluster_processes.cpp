@@ -23,7 +23,7 @@ struct ProxyProcess::Parts {
         shards(maps, {options.secret, "proxy@" + options.listen.ToString(), options.node_tls}),
         proxy({maps, shards, folder.storage(),
                std::bind_front(EstimateMigration, std::ref(maps), std::ref(shards)), options.data,
-               options.listen.ToString(), true},
+               options.listen.ToString(), options.monitor, true},
               admin_key) {}
 
   DataFolder folder;
@@ -57,9 +57,10 @@ struct NodeProcess::Parts {
         folder(std::move(opened)),
         membership(std::move(member)),
         etcd(options.etcd, options.etcd_tls),
-        node(Node::Mode::kInCluster, options.data, folder.storage(), maps, {}),
+        node(Node::Mode::kInCluster, options.data, folder.storage(), maps, options.storage),
         peers({options.secret, own.name, options.node_tls}),
-        service(node, maps, membership.self().folder_id),
+        service(node, maps, membership.self().folder_id,
+                std::chrono::milliseconds(options.monitor.slow_query_millis)),
         controller(etcd, maps, peers, own.name, own.rebuild_after) {}
 
   void KeepRoles() {

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/network.h"
+#include "node/node_options.h"
+#include "proxy/monitor/monitor_options.h"
 
 // Wires up the two kinds of process in a cluster. Both start whether or not etcd is there yet.
 namespace ordex {
@@ -20,6 +22,8 @@ struct ClusterOptions {
   TlsContext node_tls;  // For calls to nodes.
   std::string secret;
   std::string zone;
+  NodeOptions storage;
+  MonitorOptions monitor;
 };
 
 class ProxyProcess {
@@ -42,7 +46,7 @@ class NodeProcess {
   struct Options {
     std::string name;  // The address at which the others reach it.
     std::string cluster;
-    std::chrono::seconds rebuild_after;
+    std::chrono::milliseconds rebuild_after;
     // Called, on another thread, if it turns out that the node cannot join. Stop() says why.
     std::function<void()> on_refusal;
   };

@@ -11,21 +11,15 @@
 // What each command of `ordex` does, once main.cpp has read its flags.
 namespace ordex {
 
-// For serve, node and proxy.
-struct ServerFlags {
-  std::string data;
-  std::string listen = "127.0.0.1:9200";
-  std::string tls_cert;
-  std::string tls_key;
-  std::vector<std::string> etcd;
-  std::string etcd_ca;
-  std::string etcd_cert;
-  std::string etcd_key;
-  std::string node_ca;
-  std::string zone;
-  std::string cluster;
-  std::string advertise;
-  uint32_t rebuild_after = 30;
+struct ServerSettings;
+
+struct BackupFlags {
+  std::string folder;
+  uint64_t keep = 0;    // 0 is all.
+  uint64_t number = 0;  // 0 is the latest.
+  bool list = false;
+  bool verify = false;
+  bool abort = false;
 };
 
 struct ClusterFlags {
@@ -137,9 +131,9 @@ struct SampleFlags {
 };
 
 // These run until SIGTERM or SIGINT.
-[[nodiscard]] absl::Status RunServe(const ServerFlags& flags);
-[[nodiscard]] absl::Status RunNode(const ServerFlags& flags);
-[[nodiscard]] absl::Status RunProxy(const ServerFlags& flags);
+[[nodiscard]] absl::Status RunServe(const ServerSettings& settings);
+[[nodiscard]] absl::Status RunNode(const ServerSettings& settings);
+[[nodiscard]] absl::Status RunProxy(const ServerSettings& settings);
 
 // With `json` they print the result as JSON in place of a table.
 [[nodiscard]] absl::Status RunImport(const ImportFlags& flags, bool json);
@@ -169,6 +163,11 @@ struct SampleFlags {
                                                bool json);
 [[nodiscard]] absl::Status RunClusterAdd(const ClusterFlags& flags, bool json);
 [[nodiscard]] absl::Status RunDrain(const ClusterFlags& flags, DrainAction action, bool json);
+[[nodiscard]] absl::Status RunCheck(bool is_quick, bool json);
+[[nodiscard]] absl::Status RunSlow(bool json);
+[[nodiscard]] absl::Status RunAlerts(bool json);
+[[nodiscard]] absl::Status RunBackup(const BackupFlags& flags, bool json);
+[[nodiscard]] absl::Status RunRestore(const BackupFlags& flags, bool json);
 [[nodiscard]] absl::Status RunSample(const SampleFlags& flags);
 
 // The variable without spaces around it; empty if it is not set.

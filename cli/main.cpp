@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/examples.h"
+#include "cli/settings.h"
 
 namespace ordex {
 namespace {
@@ -60,21 +62,21 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "ordex " ORDEX_VERSION);
     app_.require_subcommand(1);
-    app_.footer(
-        "Client commands call ORDEX_URL (http://127.0.0.1:9200 by default) with the key in "
-        "ORDEX_ADMIN_KEY.");
     AddServers();
     AddOrderCommands();
     CLI::App& admin = *app_.add_subcommand("admin", "Operate a server")->require_subcommand(1);
     AddClusterCommands(admin);
     AddMoveCommands(admin);
     AddUpkeepCommands(admin);
+    AddWatchCommands(admin);
+    AddBackupCommands(admin);
     AddReportCommands(admin);
     AddMigrationCommands(
         *admin.add_subcommand("migration", "Watch and steer moves")->require_subcommand(1));
     AddDrainCommands(*admin.add_subcommand("node", "Drain nodes")->require_subcommand(1), false);
     AddDrainCommands(*admin.add_subcommand("zone", "Drain zones")->require_subcommand(1), true);
     AddKeyCommands(*admin.add_subcommand("key", "Manage API keys")->require_subcommand(1));
+    AddExamples(app_, "ordex", "");
   }
 
   int Run(int argc, char** argv) {
@@ -85,7 +87,13 @@ class CommandLine {
       return 1;
     }
     CLI11_PARSE(app_, argc, argv);
-    const absl::Status status = chosen_();
+    absl::Status status;
+    if (!config_.empty()) {
+      server_ = {};
+      status = ReadSettingsFile(config_, server_);
+      CLI11_PARSE(app_, argc, argv);  // Again, so that the flags outrank the file.
+    }
+    if (status.ok()) status = chosen_();
     if (status.ok()) return std::fflush(stdout) == 0 ? 0 : 1;
     static_cast<void>(std::fflush(stdout));
     fmt::print(stderr, "ordex: {}\n", Printable(MessageOf(status)));
@@ -93,6 +101,15 @@ class CommandLine {
   }
 
  private:
+  static void AddExamples(CLI::App& command, const std::string& path,
+                          const std::string& inherited) {
+    const std::string own = ExamplesOf(path);
+    command.footer(own.empty() ? inherited : own);
+    for (CLI::App* inner :
+         command.get_subcommands([](CLI::App* app) { return !app->get_name().empty(); }))
+      AddExamples(*inner, path + ' ' + inner->get_name(), own);
+  }
+
   CLI::App& Add(CLI::App& parent, const char* name, const char* help,
                 const std::function<absl::Status()>& run) {
     return *parent.add_subcommand(name, help)->callback([this, run] { chosen_ = run; });
@@ -105,18 +122,18 @@ class CommandLine {
     return command;
   }
 
-  CLI::App& AddServer(const char* name, const char* help, absl::Status (*run)(const ServerFlags&)) {
+  CLI::App& AddServer(const char* name, const char* help,
+                      absl::Status (*run)(const ServerSettings&)) {
     CLI::App& server = Add(app_, name, help, [this, run] { return run(server_); });
-    server.add_option("--data", server_.data, "The folder for this process's files")->required();
-    server.add_option("--listen", server_.listen, "HOST:PORT")
-        ->capture_default_str()
-        ->required(run == RunNode);
+    server.add_option("--config", config_, "A TOML file of settings; `ordex config` prints one");
+    server.add_option("--data", server_.data, "The folder for this process's files");
+    server
+        .add_option("--listen", run == RunNode ? server_.node_listen : server_.listen, "HOST:PORT")
+        ->capture_default_str();
     server.add_option("--tls-cert", server_.tls_cert, "Listen with TLS, with this PEM certificate");
     server.add_option("--tls-key", server_.tls_key, "Its PEM key");
     if (run == RunServe) return server;
-    server.add_option("--etcd", server_.etcd, "URLs, separated by commas")
-        ->delimiter(',')
-        ->required();
+    server.add_option("--etcd", server_.etcd, "URLs, separated by commas")->delimiter(',');
     server.add_option("--zone", server_.zone, "Its zone; a shard's copies go to different ones");
     server.add_option("--node-ca", server_.node_ca,
                       "Call nodes with TLS, trusting these PEM authorities");
@@ -131,12 +148,50 @@ class CommandLine {
     AddServer("serve", "Run everything in one process", RunServe);
     AddServer("proxy", "Run a cluster's HTTP front", RunProxy);
     CLI::App& node = AddServer("node", "Run a cluster's search node", RunNode);
-    node.add_option("--cluster", server_.cluster, "The cluster whose shards it holds")->required();
+    node.add_option("--cluster", server_.cluster, "The cluster whose shards it holds");
     node.add_option("--advertise", server_.advertise,
                     "Where the others reach it, if not at --listen");
-    node.add_option("--rebuild-after", server_.rebuild_after,
-                    "Seconds until a down node's copies are rebuilt elsewhere")
-        ->capture_default_str();
+    node.add_option_function<uint32_t>(
+        "--rebuild-after",
+        [this](int64_t seconds) { server_.rebuild_after_millis = 1000 * seconds; },
+        "Seconds until a down node's copies are rebuilt elsewhere; 30 by default");
+    Add(app_, "config", "Print a config file with every setting and its default", [] {
+      fmt::print("{}", DefaultSettingsFile());
+      return absl::OkStatus();
+    });
+  }
+
+  void AddWatchCommands(CLI::App& admin) {
+    AddClient(admin, "check", "Probe every shard, verify its files and compare its copies", [this] {
+      return RunCheck(is_quick_, json_);
+    }).add_flag("--quick", is_quick_, "Only probe");
+    AddClient(admin, "slow", "Show the slow reads, by shape and key",
+              [this] { return RunSlow(json_); });
+    AddClient(admin, "alerts", "Show the alerts that are firing",
+              [this] { return RunAlerts(json_); });
+  }
+
+  void AddBackupCommands(CLI::App& admin) {
+    CLI::App& backup = AddClient(admin, "backup", "Copy the orders and settings to a folder",
+                                 [this] { return RunBackup(backup_, json_); });
+    backup
+        .add_option("folder", backup_.folder, "On this machine; what it has already is not copied")
+        ->required();
+    backup
+        .add_option("--keep", backup_.keep,
+                    "Afterwards remove all but this many; all stay by default")
+        ->check(CLI::Range(1, 1'000'000));
+    backup.add_flag("--list", backup_.list, "Only list the folder's backups")->excludes("--keep");
+    backup.add_flag("--verify", backup_.verify, "Only list them, and read every file")
+        ->excludes("--keep");
+    CLI::App& restore = AddClient(admin, "restore", "Fill an empty server or cluster from a backup",
+                                  [this] { return RunRestore(backup_, json_); });
+    restore.add_option("folder", backup_.folder, "As given to `backup`");
+    restore
+        .add_option("--backup", backup_.number,
+                    "Its number in `backup --list`; the latest by default")
+        ->check(CLI::PositiveNumber);
+    restore.add_flag("--abort", backup_.abort, "Undo a restore that was cut off");
   }
 
   void AddClusterCommands(CLI::App& admin) {
@@ -422,7 +477,7 @@ class CommandLine {
         AddClient(key, "create", "Make a key", [this] { return RunKeyCreate(key_, json_); });
     create.add_option("--merchant", key_.merchants, "A merchant whose orders it reaches");
     create.add_flag("--all-merchants", key_.all_merchants, "It reaches every merchant");
-    create.add_option("--scope", key_.scopes, "read (the default), write or personal")
+    create.add_option("--scope", key_.scopes, "read (the default), write, personal or metrics")
         ->delimiter(',');
     create.add_option("--name", key_.name, "A note on whose it is");
     CLI::App& update = AddClient(key, "update", "Change a key's quota",
@@ -445,10 +500,16 @@ class CommandLine {
         ->required();
   }
 
-  CLI::App app_{"ordex: order search for marketplaces", "ordex"};
+  CLI::App app_{
+      "ordex: order search for marketplaces.\nClient commands call ORDEX_URL "
+      "(http://127.0.0.1:9200 by default) with the key in ORDEX_ADMIN_KEY.",
+      "ordex"};
   std::function<absl::Status()> chosen_;
   bool json_ = false;
-  ServerFlags server_;
+  bool is_quick_ = false;
+  std::string config_;
+  ServerSettings server_;
+  BackupFlags backup_;
   ClusterFlags cluster_;
   MoveFlags move_;
   UpkeepFlags upkeep_;

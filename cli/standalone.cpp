@@ -70,7 +70,7 @@ absl::StatusOr<std::unique_ptr<Standalone>> Standalone::Start(const Options& opt
       Proxy::Parts{
           *parts->maps, *parts->node, parts->folder.storage(),
           std::bind_front(EstimateMigration, std::ref(*parts->maps), std::ref(*parts->node)),
-          options.data, options.listen.ToString()},
+          options.data, options.listen.ToString(), options.monitor},
       admin_key);
   RETURN_IF_ERROR(parts->proxy->Start());
   ASSIGN_OR_RETURN(parts->server,

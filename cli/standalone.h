@@ -5,6 +5,7 @@
 
 #include "base/network.h"
 #include "node/node_options.h"
+#include "proxy/monitor/monitor_options.h"
 
 namespace ordex {
 
@@ -22,6 +23,7 @@ class Standalone {
     NodeOptions node;
     TlsContext tls;
     bool runs_migrations = true;  // If not, the caller steps a runner of its own.
+    MonitorOptions monitor;
   };
 
   [[nodiscard]] static absl::StatusOr<std::unique_ptr<Standalone>> Start(const Options& options);

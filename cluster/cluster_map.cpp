@@ -92,6 +92,10 @@ const IndexEntry* ClusterMap::FindIndex(IndexId id) const {
   for (const auto& [name, index] : indexes) {
     if (index.id == id) return &index;
   }
+  if (id == kProbeIndex) {
+    static const IndexEntry kProbes{id, id, *Schema::Compile(StandardOrderMapping())};
+    return &kProbes;
+  }
   return move && move->rebuilt && move->rebuilt->id == id ? &*move->rebuilt : nullptr;
 }
 
@@ -117,6 +121,7 @@ std::string_view NameOf(Tier tier) {
 std::string EncodeMap(const ClusterMap& map) {
   pb::ClusterMap stored;
   stored.set_id(map.id);
+  stored.set_restore(map.restore);
   EncodeMembers(map, stored);
   EncodeMigrations(map, stored);
   EncodeBuffer(map.buffer, stored);
@@ -195,6 +200,7 @@ absl::StatusOr<ClusterMap> DecodeMap(std::string_view bytes, const ClusterMap& p
                  .next_shard_id = stored.next_shard_id(),
                  .hot_slots = ToVector(stored.hot_slots()),
                  .cold_slots = ToVector(stored.cold_slots())};
+  map.restore = stored.restore();
   DecodeMembers(stored, map);
   map.buffer = DecodeBuffer(stored);
   for (const auto& view : stored.views())

@@ -61,7 +61,7 @@ struct NodeEntry {
   bool drained = false;
 };
 
-enum class Scope : uint8_t { kRead = 1, kWrite = 2, kPersonal = 4 };
+enum class Scope : uint8_t { kRead = 1, kWrite = 2, kPersonal = 4, kMetrics = 8 };
 
 // For each proxy. A 0 is no limit.
 struct Quota {
@@ -151,10 +151,15 @@ struct ClusterMap {
   std::optional<Move> move;           // Of the first migration that is not over.
   ByName<ArchiveSchedule> schedules;  // By index.
 
+  // The random id of the restore that is filling the indexes, if one is. Nothing is served
+  // meanwhile.
+  std::string restore;
+
   // The index with that name, or the only one of the alias with that name; or else null.
   [[nodiscard]] const std::pair<const std::string, IndexEntry>* Resolve(
       std::string_view name) const;
-  // The same without its name. An index that is being rebuilt is found only by its id.
+  // The same without its name. An index that is being rebuilt is found only by its id, and so is
+  // kProbeIndex.
   [[nodiscard]] const IndexEntry* FindIndex(std::string_view name) const;
   [[nodiscard]] const IndexEntry* FindIndex(IndexId id) const;
   // Such an index has to keep its ids as `orders` itself does, whatever it was created as.

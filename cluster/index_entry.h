@@ -11,6 +11,10 @@ class Schema;
 using ShardId = uint32_t;  // From 1.
 using IndexId = uint64_t;  // Never reused, so an index created again under its name starts empty.
 
+// Takes the probes of `ordex admin check`. It has no name, so no user can reach it, and no move
+// takes it.
+inline constexpr IndexId kProbeIndex = UINT32_MAX;
+
 inline constexpr size_t kSlotCount = 1024;
 
 struct IndexEntry {

@@ -21,7 +21,8 @@ absl::Status CheckIndexName(std::string_view name) {
   if (name.find_first_of("\\/*?\"<>|,#: ") != std::string_view::npos || Printable(name) != name) {
     return refuse(R"(it must not have a space, a control character or any of \/*?"<>|,#:)");
   }
-  if (name == "." || name == ".." || name == "v1" || name == "healthz" || name == "openapi.json")
+  if (name == "." || name == ".." || name == "v1" || name == "healthz" || name == "openapi.json" ||
+      name == "metrics" || name == "console")
     return refuse("it is reserved");
   return absl::OkStatus();
 }
@@ -63,6 +64,7 @@ absl::Status AddCluster(std::string_view name, Tier tier, uint32_t shard_count,
 
 absl::Status CreateIndex(std::string_view name, Mapping mapping, ClusterMap& map) {
   RETURN_IF_ERROR(CheckIndexName(name));
+  RETURN_IF_ERROR(CheckNotRestoring(map));
   if (map.indexes.contains(name))
     return Error(Fault::kIndexExists, "index [{}] already exists", name);
   if (map.aliases.contains(name))
@@ -130,6 +132,13 @@ absl::StatusOr<std::string_view> WriteIndexOf(const ClusterMap& map, std::string
 
 absl::Status NoSuchIndex(std::string_view name) {
   return Error(Fault::kNoIndex, "no such index [{}]", name);
+}
+
+absl::Status CheckNotRestoring(const ClusterMap& map) {
+  if (map.restore.empty()) return absl::OkStatus();
+  return Error(Fault::kUnavailable,
+               "a backup is being restored; if that was cut off, run `ordex admin restore` again, "
+               "or with --abort");
 }
 
 }  // namespace ordex

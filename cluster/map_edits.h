@@ -36,6 +36,7 @@ inline constexpr uint32_t kMaxShardsInCluster = 1024;
 [[nodiscard]] absl::StatusOr<std::string_view> WriteIndexOf(const ClusterMap& map,
                                                             std::string_view name);
 
+[[nodiscard]] absl::Status CheckNotRestoring(const ClusterMap& map);
 [[nodiscard]] absl::Status NoSuchIndex(std::string_view name);
 
 }  // namespace ordex

@@ -101,7 +101,9 @@ struct Move {
   std::vector<ShardId> targets;  // Sorted.
   uint64_t copied_orders = 0;
 
-  [[nodiscard]] bool Takes(IndexId id) const { return index == 0 || index == id; }
+  [[nodiscard]] bool Takes(IndexId id) const {
+    return index == 0 ? id != kProbeIndex : index == id;
+  }
   // The index in which the rows of `id` are staged.
   [[nodiscard]] IndexId StagedIn(IndexId id) const { return rebuilt ? rebuilt->id : id; }
 };

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/timestamp.h"
+#include "cluster/map_edits.h"
 
 namespace ordex {
 namespace {
@@ -65,6 +66,7 @@ bool IsThrottlingMove(const ClusterMap& map) {
 }
 
 absl::Status AddMigration(MigrationRequest request, ClusterMap& map) {
+  RETURN_IF_ERROR(CheckNotRestoring(map));
   if (std::ranges::count(map.migrations, false, &Migration::is_over) >= kMaxWaiting)
     return Error(Fault::kConflict, "{} migrations are waiting, the most allowed", kMaxWaiting);
   const uint64_t id = map.migrations.empty() ? 1 : map.migrations.back().id + 1;

@@ -41,6 +41,23 @@ struct PinRequest {
   std::string old_cursor;
 };
 
+// Asks for the list of a pinned index's segments, or for a piece of one.
+struct SegmentRead {
+  std::optional<uint32_t> number;  // Its place in the list.
+  uint64_t offset = 0;
+};
+
+struct SegmentPage {
+  struct Entry {
+    uint64_t checksum = 0;
+    uint64_t bytes = 0;
+    uint32_t orders = 0;    // That are not dead.
+    std::string dead_rows;  // A bit for each row, in little-endian words. Empty if none is.
+  };
+  std::vector<Entry> entries;
+  std::string piece;  // Of its file. Empty at the end.
+};
+
 [[nodiscard]] inline absl::Status PinIsGone() {
   return Error(Fault::kNoContext,
                "the scroll or point in time is not known: it was closed, its keep-alive ran out, "

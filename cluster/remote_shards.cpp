@@ -213,31 +213,42 @@ Future<absl::StatusOr<ShardFacts>> RemoteShards::Describe(ShardTarget target,
   wire::DescribeRequest message;
   ToWire(target, *message.mutable_target());
   message.set_node(request.node);
-
   message.set_with_digest(request.with_digest);
+  message.set_verifies(request.verifies);
   const std::string node =
       request.node.empty() ? PrimaryOf(*maps_.Current(), target.shard) : request.node;
   if (node.empty()) co_return Error(Fault::kUnavailable, "shard {} has no node yet", target.shard);
   RpcClient& client = NextReader();
   absl::StatusOr<wire::ShardFacts> facts;
   for (int attempt = 0; attempt < 2; ++attempt) {
-    auto call = client.Call(node, Method::kDescribe, message.SerializeAsString(), {kCallTimeout});
+    auto call =
+        client.Call(node, Method::kDescribe, message.SerializeAsString(),
+                    {request.with_digest || request.verifies ? kMoveTimeout : kCallTimeout});
     facts = ParseWire<wire::ShardFacts>(co_await call);
     if (facts.ok() || target.shard == 0 || FaultOf(facts.status()) == Fault::kUnknownOutcome) break;
     co_await client.ExchangeMaps(node, maps_);
     if (FaultOf(facts.status()) == Fault::kStaleMap) co_return facts.status();
   }
-  if (!facts.ok()) co_return Reclassify(facts.status(), Fault::kUnavailable);
-  ShardFacts described{.orders = facts->orders(),
-                       .dead_rows = facts->dead_rows(),
-                       .bytes = facts->bytes(),
-                       .seq = facts->seq(),
-                       .purged_seq = facts->purged_seq(),
-                       .purge_problem = facts->purge_problem(),
-                       .digest = facts->digest()};
-  described.large_merchants.insert(facts->large_merchants().begin(),
-                                   facts->large_merchants().end());
-  co_return described;
+  if (!facts.ok())
+    co_return FaultOf(facts.status()) == Fault::kDamaged
+        ? facts.status()
+        : Reclassify(facts.status(), Fault::kUnavailable);
+  co_return FromWire(*facts);
+}
+
+Future<absl::StatusOr<SegmentPage>> RemoteShards::ReadSegments(ShardTarget target,
+                                                               SegmentRead request) {
+  wire::SegmentRead message;
+  ToWire(target, *message.mutable_target());
+  if (request.number) message.set_number(*request.number);
+  message.set_offset(request.offset);
+  auto call = CallPrimary(writer_, target, Method::kReadSegments, Unchanging(message));
+  CO_ASSIGN_OR_RETURN(const Answer answer, co_await call);
+  CO_ASSIGN_OR_RETURN(wire::SegmentPage reply, ParseWire<wire::SegmentPage>(answer.payload));
+  SegmentPage page{.piece = std::move(*reply.mutable_piece())};
+  for (const wire::SegmentPage::Entry& entry : reply.entries())
+    page.entries.push_back({entry.checksum(), entry.bytes(), entry.orders(), entry.dead_rows()});
+  co_return page;
 }
 
 Future<absl::Status> RemoteShards::Flush(ShardTarget target) {

@@ -14,6 +14,14 @@ std::span<const ShardId> ShardsOfMerchant(const ClusterMap& map, std::string_vie
   return {&map.hot_slots[SlotOf(merchant)], 1};
 }
 
+std::vector<ShardId> SpreadOver(const Cluster& cluster, std::string_view merchant, size_t spread) {
+  std::vector<ShardId> shards(spread);
+  for (size_t i = 0; i < spread; ++i)
+    shards[i] = cluster.shards[(SlotOf(merchant) + i) % cluster.shards.size()];
+  std::ranges::sort(shards);
+  return shards;
+}
+
 ShardId PickShard(std::span<const ShardId> shards, std::string_view id) {
   return shards.size() == 1 ? shards[0] : shards[StableHash(id) % shards.size()];
 }
@@ -51,6 +59,12 @@ std::vector<ShardId> ShardsToSearch(const ClusterMap& map,
   if (with_cold) add(map.cold_slots);
   for (const auto& [merchant, placed] : map.placements) add(placed);
   return shards;
+}
+
+std::vector<ShardId> ShardsInUse(const ClusterMap& map) {
+  return ShardsToSearch(map, std::nullopt, std::ranges::any_of(map.indexes, [](const auto& entry) {
+                          return entry.second.archived_before.has_value();
+                        }));
 }
 
 }  // namespace ordex

@@ -18,6 +18,10 @@ namespace ordex {
 [[nodiscard]] std::span<const ShardId> ShardsOfMerchant(const ClusterMap& map,
                                                         std::string_view merchant);
 
+// `spread` of the cluster's shards, sorted, for a placement of the merchant's own.
+[[nodiscard]] std::vector<ShardId> SpreadOver(const Cluster& cluster, std::string_view merchant,
+                                              size_t spread);
+
 // The second hash picks among `shards`.
 [[nodiscard]] ShardId PickShard(std::span<const ShardId> shards, std::string_view id);
 
@@ -35,5 +39,8 @@ namespace ordex {
 [[nodiscard]] std::vector<ShardId> ShardsToSearch(
     const ClusterMap& map, const std::optional<std::vector<std::string>>& merchants,
     bool with_cold);
+
+// The same for every order of every index.
+[[nodiscard]] std::vector<ShardId> ShardsInUse(const ClusterMap& map);
 
 }  // namespace ordex

@@ -12,6 +12,7 @@
 #include "cluster/cluster_map.h"
 #include "cluster/move_reads.h"
 #include "cluster/pin.h"
+#include "cluster/shard_facts.h"
 #include "cluster/write_request.h"
 #include "index/query/search_request.h"
 #include "index/search/aggregate.h"
@@ -55,23 +56,6 @@ struct ShardTarget {
 [[nodiscard]] inline absl::Status NotServing(ShardId shard) {
   return Error(Fault::kNotReady, "the node is not serving as the primary of shard {}", shard);
 }
-
-struct DescribeRequest {
-  std::string node;  // Asks the copy on this node, whatever its role, in place of the primary.
-  bool with_digest = false;
-};
-
-struct ShardFacts {
-  // In the target's index, or in all if it names none.
-  uint64_t orders = 0;
-  uint64_t dead_rows = 0;
-  uint64_t bytes = 0;
-  int64_t seq = 0;
-  int64_t purged_seq = 0;  // No file has anything that was replaced up to here.
-  std::string purge_problem;
-  ByName<uint64_t> large_merchants;  // The orders of those that may have a large share of them.
-  uint64_t digest = 0;  // Of every order and tombstone. Equal copies have equal digests.
-};
 
 struct GetRequest {
   struct Key {
@@ -146,6 +130,10 @@ class ShardClient {
   // pin.
   virtual Future<absl::StatusOr<std::vector<Pin>>> HandlePin(ShardTarget target,
                                                              const PinRequest& request) = 0;
+
+  // Of the target's pin, for a backup.
+  virtual Future<absl::StatusOr<SegmentPage>> ReadSegments(ShardTarget target,
+                                                           SegmentRead request) = 0;
 
   // What `move`, which need not be in the map, would take from this shard, in all its indexes.
   virtual Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) = 0;

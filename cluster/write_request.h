@@ -55,6 +55,10 @@ struct WriteOp {
     kStage,  // `body` is a parcel, and `precondition.number` its hash. It must be the request's
              // only op.
     kMark,   // Replaces a row that the move hides with a marker.
+    // These two are only for a restore, and do nothing if the shard has a row for the order.
+    // `precondition.number` is its version.
+    kRestore,  // `body` is the row's text, which for a tombstone has no source.
+    kRestoreMarker,
   };
   Kind kind = Kind::kPut;
   bool detect_noop = true;  // Whether a patch that changes nothing is skipped.

@@ -1,6 +1,12 @@
 set(ORDEX_GENERATED ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${ORDEX_GENERATED})
 
+# Precompiled, which saves a third of the build. scripts/lint compiles each file without them.
+set(ORDEX_COMMON_HEADERS
+    <absl/container/flat_hash_map.h> <absl/status/statusor.h> <algorithm> <array> <atomic> <chrono>
+    <condition_variable> <coroutine> <deque> <fmt/format.h> <functional> <map> <memory> <mutex>
+    <optional> <ranges> <set> <span> <string> <thread> <variant> <vector>)
+
 # Builds every .cpp and .proto file under the current folder as the library ordex_<name>.
 # The other arguments are those of target_link_libraries.
 function(ordex_library name)
@@ -20,5 +26,6 @@ function(ordex_library name)
   add_library(ordex_${name} STATIC ${sources})
   target_include_directories(ordex_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_include_directories(ordex_${name} SYSTEM PUBLIC ${ORDEX_GENERATED})
+  target_precompile_headers(ordex_${name} PRIVATE ${ORDEX_COMMON_HEADERS})
   target_link_libraries(ordex_${name} ${ARGN})
 endfunction()

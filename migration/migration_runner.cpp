@@ -127,7 +127,9 @@ absl::Status MigrationRunner::Update(const ClusterMap& seen, const Edit& edit) {
 void MigrationRunner::OnFailure(const ClusterMap& map, const absl::Status& failure) {
   const std::string cause(MessageOf(failure));
   if (IsFinal(failure) && (!map.move || map.move->phase <= Phase::kFenced)) {
-    Log(Severity::kError, "migration {} has failed: {}", claimed_, cause);
+    // The cause may quote an order's value.
+    Log(Severity::kError, "migration {0} has failed; `ordex admin migration show {0}` says why",
+        claimed_);
     Update(map, [&](Migration&, ClusterMap& next) { FailMigration(cause, next); }).IgnoreError();
   } else if (FaultOf(failure) != Fault::kStaleMap) {
     if (std::exchange(problem_, cause) != cause)

@@ -82,9 +82,8 @@ absl::StatusOr<Moves> PlanMerchant(const ClusterMap& map, const MigrationRequest
       .kind = MoveKind::kMerchant, .merchant = request.subject, .from = {from.begin(), from.end()}};
   move.follows_slot =
       spread == 1 && std::ranges::binary_search(cluster.shards, map.hot_slots[slot]);
-  for (size_t i = 0; i < spread; ++i)
-    move.to.push_back(move.follows_slot ? map.hot_slots[slot] : cluster.shards[(slot + i) % count]);
-  std::ranges::sort(move.to);
+  move.to = move.follows_slot ? std::vector{map.hot_slots[slot]}
+                              : SpreadOver(cluster, move.merchant, spread);
   if (move.to == move.from && move.follows_slot != map.placements.contains(move.merchant))
     return Moves();
   return Moves{std::move(move)};

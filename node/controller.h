@@ -16,7 +16,7 @@ class Controller {
  public:
   // A node that is silent for `rebuild_after` has its copies rebuilt elsewhere.
   Controller(EtcdClient& etcd, MapStore& maps, RpcClient& peers, std::string name,
-             std::chrono::seconds rebuild_after)
+             std::chrono::milliseconds rebuild_after)
       : etcd_(etcd),
         maps_(maps),
         peers_(peers),
@@ -36,7 +36,7 @@ class Controller {
   MapStore& maps_;
   RpcClient& peers_;
   const std::string name_;
-  const std::chrono::seconds rebuild_after_;
+  const std::chrono::milliseconds rebuild_after_;
   int64_t lease_ = 0;
   ByName<Clock::time_point> silent_since_;
 };

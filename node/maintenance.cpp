@@ -120,6 +120,7 @@ absl::StatusOr<bool> Maintenance::Flush(Shard& shard) {
 absl::StatusOr<bool> Maintenance::MergeFiles(Shard& shard) {
   auto allowed_at = std::chrono::steady_clock::now();
   const auto pace = [&](size_t bytes) {
+    shard.merged_bytes += bytes;
     allowed_at += std::chrono::nanoseconds(1s) * bytes / options_.merge_bytes_per_second;
     std::this_thread::sleep_until(allowed_at);
     return stopping_ ? Error(Fault::kUnavailable, "the node is stopping") : absl::OkStatus();
@@ -139,6 +140,7 @@ absl::StatusOr<bool> Maintenance::MergeFiles(Shard& shard) {
     ASSIGN_OR_RETURN(const bool merged,
                      index->MergeFiles(MergeWidth(shard, kLoadingFileWidth), pace));
     worked |= merged;
+    shard.merges += merged ? 1 : 0;
     if (merged || !IsColdAndQuiet(shard)) continue;
     ASSIGN_OR_RETURN(const bool packed, index->PackDensely(pace));
     worked |= packed;

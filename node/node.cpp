@@ -9,7 +9,7 @@
 #include "node/maintenance.h"
 #include "node/move_answers.h"
 #include "node/personal_fields.h"
-#include "node/shard_digests.h"
+#include "node/shard_description.h"
 #include "node/shard_reports.h"
 #include "node/shard_writer.h"
 #include "node/takeover.h"
@@ -130,7 +130,7 @@ Future<absl::StatusOr<std::vector<WriteResult>>> Node::Write(const ShardTarget& 
                                                              WriteTicket ticket) {
   absl::StatusOr<Slot*> slot = FindServing(target);
   if (slot.ok() && request.ops.front().kind == WriteOp::Kind::kStage &&
-      FreeBytes(folder_).value_or(0) < options_.reserved_disk_bytes) {
+      SpaceAt(folder_).free_bytes < options_.reserved_disk_bytes) {
     slot = Error(Fault::kNoSpace, "the disk of shard {} is full: a move must leave {} MiB free",
                  target.shard, options_.reserved_disk_bytes >> 20);
   }
@@ -250,32 +250,17 @@ Future<absl::StatusOr<ChangesPage>> Node::ReadChanges(ShardTarget target,
 
 Future<absl::StatusOr<ShardFacts>> Node::Describe(ShardTarget target,
                                                   const DescribeRequest& request) {
-  ShardFacts facts;
-  if (target.shard == 0) co_return facts;
-  co_await ResumeOn(readers());
+  if (target.shard == 0) co_return ShardFacts{.disk = SpaceAt(folder_)};
+  co_await ResumeOn(request.with_digest || request.verifies ? movers_ : readers());
   CO_ASSIGN_OR_RETURN(Slot * slot, request.node.empty() ? FindServing(target) : FindSlot(target));
-  Shard& shard = slot->shard;
-  CO_RETURN_IF_ERROR(shard.store->health());
-  facts.seq = shard.store->committed().seq;
-  facts.purged_seq = shard.store->purged_seq();
-  if (const auto problem = shard.purge_problem.Get()) facts.purge_problem = *problem;
-  for (const auto& [id, index] : shard.store->indexes()) {
-    const std::shared_ptr<const Snapshot> snapshot = index->snapshot();
-    const std::shared_ptr<const ClusterMap> map = maps_.Current();
-    // Otherwise the counts of two shards could be from either side of a switch.
-    if (request.node.empty() && target.map_version < map->epoch) co_return StalePlan();
-    if (map->FindIndex(id) == nullptr || (target.index != 0 && target.index != id)) continue;
-    for (const LiveSegment& live : snapshot->segments) {
-      facts.dead_rows += live.dead_count;
-      facts.bytes += live.segment->bytes().size();
-    }
-    const std::shared_ptr<const Snapshot> visible =
-        shard.move_views.Visible(snapshot, *map, target.shard, id);
-    facts.orders += visible->CountOrders();
-    CountLargeMerchants(*visible, facts.large_merchants);
-    if (request.with_digest) facts.digest += DigestOf(*snapshot) * ((2 * id) + 1);
-  }
-  co_return facts;
+  co_return DescribeShard(slot->shard, maps_, target, request);
+}
+
+Future<absl::StatusOr<SegmentPage>> Node::ReadSegments(ShardTarget target, SegmentRead request) {
+  co_await ResumeOn(movers_);
+  CO_ASSIGN_OR_RETURN(Slot * slot, FindServing(target));
+  CO_ASSIGN_OR_RETURN(const ShardPins::View view, slot->shard.pins.Find(target.pin, target.index));
+  co_return ReadSegmentPage(*view.snapshot, request);
 }
 
 Future<absl::Status> Node::Flush(ShardTarget target) {

@@ -47,6 +47,8 @@ class Node final : public ShardClient {
   Future<absl::Status> Flush(ShardTarget target) override;
   Future<absl::StatusOr<std::vector<Pin>>> HandlePin(ShardTarget target,
                                                      const PinRequest& request) override;
+  Future<absl::StatusOr<SegmentPage>> ReadSegments(ShardTarget target,
+                                                   SegmentRead request) override;
   Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) override;
   Future<absl::StatusOr<MovePage>> ReadMove(ShardTarget target, MoveRead request) override;
 

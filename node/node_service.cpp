@@ -1,5 +1,6 @@
 #include "node/node_service.h"
 
+#include "base/log.h"
 #include "cluster/rpc/wire_search.h"
 #include "node/backup.h"
 
@@ -11,9 +12,41 @@ constexpr std::chrono::minutes kReaderLifetime(6);
 // Larger messages are read off the socket's thread, which also answers pings.
 constexpr size_t kMaxInlineBytes = size_t{256} << 10;
 
+// Empty for the calls that are not logged. The others start as a wire::Addressed does.
+std::string_view NameOf(Method method) {
+  switch (method) {
+    case Method::kSearch: return "search";
+    case Method::kGet: return "get";
+    case Method::kWrite: return "write";
+    case Method::kReadChanges: return "feed";
+    case Method::kPin: return "pin";
+    default: return {};
+  }
+}
+
 }  // namespace
 
 NodeService::Answer NodeService::Handle(const RpcCall& call) {
+  const auto start = std::chrono::steady_clock::now();
+  absl::StatusOr<std::string> answer = co_await Dispatch(call);
+  const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+  const bool is_broken = !answer.ok() && IsBreakage(answer.status());
+  const Severity severity =
+      is_broken ? Severity::kError : (time >= slow_call_ ? Severity::kWarning : Severity::kDebug);
+  if (NameOf(call.method).empty() || !IsLogged(severity)) co_return answer;
+  const wire::Target target =
+      ParseWire<wire::Addressed>(call.payload).value_or(wire::Addressed()).target();
+  if (target.request() != 0) {
+    LogLine(severity,
+            fmt::format("shard {}: a {} {} in {:.1f} ms{}{}", target.shard(), NameOf(call.method),
+                        answer.ok() ? "ended" : "failed", time.count(), is_broken ? ": " : "",
+                        is_broken ? MessageOf(answer.status()) : ""),
+            target.request());
+  }
+  co_return answer;
+}
+
+NodeService::Answer NodeService::Dispatch(const RpcCall& call) {
   if (call.payload.size() > kMaxInlineBytes) co_await ResumeOn(node_.writers());
   switch (call.method) {
     case Method::kSearch: co_return co_await Search(call);
@@ -28,6 +61,7 @@ NodeService::Answer NodeService::Handle(const RpcCall& call) {
     case Method::kReadMove: co_return co_await ReadMove(call);
     case Method::kReadChanges: co_return co_await ReadChanges(call);
     case Method::kPin: co_return co_await HandlePin(call);
+    case Method::kReadSegments: co_return co_await ReadSegments(call);
     case Method::kNone: break;
   }
   co_return BadArgument("this node is too old for that call");
@@ -123,19 +157,29 @@ NodeService::Answer NodeService::Flush(const RpcCall& call) {
 NodeService::Answer NodeService::Describe(const RpcCall& call) {
   CO_ASSIGN_OR_RETURN(const wire::DescribeRequest message,
                       ParseWire<wire::DescribeRequest>(call.payload));
-  const DescribeRequest request{message.node(), message.with_digest()};
+  const DescribeRequest request{message.node(), message.with_digest(), message.verifies()};
   auto describe = node_.Describe(FromWire(message.target()), request);
   CO_ASSIGN_OR_RETURN(const ShardFacts facts, co_await describe);
   wire::ShardFacts reply;
-  reply.set_orders(facts.orders);
-  reply.set_dead_rows(facts.dead_rows);
-  reply.set_bytes(facts.bytes);
-  reply.set_seq(facts.seq);
-  reply.set_purged_seq(facts.purged_seq);
-  reply.set_purge_problem(facts.purge_problem);
-  reply.mutable_large_merchants()->insert(facts.large_merchants.begin(),
-                                          facts.large_merchants.end());
-  reply.set_digest(facts.digest);
+  ToWire(facts, reply);
+  co_return reply.SerializeAsString();
+}
+
+NodeService::Answer NodeService::ReadSegments(const RpcCall& call) {
+  CO_ASSIGN_OR_RETURN(const wire::SegmentRead message, ParseWire<wire::SegmentRead>(call.payload));
+  SegmentRead request{.offset = message.offset()};
+  if (message.has_number()) request.number = message.number();
+  CO_ASSIGN_OR_RETURN(SegmentPage page,
+                      co_await node_.ReadSegments(FromWire(message.target()), request));
+  wire::SegmentPage reply;
+  reply.set_piece(std::move(page.piece));
+  for (SegmentPage::Entry& entry : page.entries) {
+    wire::SegmentPage::Entry& added = *reply.add_entries();
+    added.set_checksum(entry.checksum);
+    added.set_bytes(entry.bytes);
+    added.set_orders(entry.orders);
+    added.set_dead_rows(std::move(entry.dead_rows));
+  }
   co_return reply.SerializeAsString();
 }
 

@@ -10,11 +10,13 @@
 
 namespace ordex {
 
-// Answers the calls of proxies and other nodes, by turning each into a call on the Node.
+// Answers the calls of proxies and other nodes, by turning each into a call on the Node. It logs
+// those for a user's request that break or take `slow_call`, and at the debug level all of them.
 class NodeService {
  public:
-  NodeService(Node& node, MapStore& maps, std::string folder_id)
-      : node_(node), maps_(maps), folder_id_(std::move(folder_id)) {}
+  NodeService(Node& node, MapStore& maps, std::string folder_id,
+              std::chrono::milliseconds slow_call)
+      : node_(node), maps_(maps), folder_id_(std::move(folder_id)), slow_call_(slow_call) {}
 
   using Answer = Future<absl::StatusOr<std::string>>;
   Answer Handle(const RpcCall& call);
@@ -27,6 +29,7 @@ class NodeService {
     std::unique_ptr<HitReader> reader;
   };
 
+  Answer Dispatch(const RpcCall& call);
   Answer Search(const RpcCall& call);
   Answer Fetch(const RpcCall& call);
   Answer Get(const RpcCall& call);
@@ -35,6 +38,7 @@ class NodeService {
   Answer Flush(const RpcCall& call);
   Answer HandlePin(const RpcCall& call);
   Answer Describe(const RpcCall& call);
+  Answer ReadSegments(const RpcCall& call);
   Answer ExchangeMap(const RpcCall& call);
   Answer Replicate(const RpcCall& call);
   Answer SurveyMove(const RpcCall& call);
@@ -46,6 +50,7 @@ class NodeService {
   Node& node_;
   MapStore& maps_;
   const std::string folder_id_;
+  const std::chrono::milliseconds slow_call_;
   std::mutex mutex_;  // Guards the members below.
   std::map<uint64_t, KeptReader>
       readers_;  // Searches whose page is still to be fetched, and scans.

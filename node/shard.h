@@ -40,6 +40,8 @@ struct Shard {
   LastTime last_write;
   LastTime last_move_write;
   LastTime last_search;
+  std::atomic<uint64_t> merges = 0;  // Of files.
+  std::atomic<uint64_t> merged_bytes = 0;
   mutable MoveViews move_views;
   ShardPins pins;
   ShardViews views;

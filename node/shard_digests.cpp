@@ -16,17 +16,17 @@ uint64_t DigestOfRow(RowRef row, std::string& source) {
   return digest;
 }
 
-uint64_t DigestOf(const Snapshot& snapshot) {
-  uint64_t digest = 0;
+void AddToDigest(IndexId index, const Snapshot& snapshot, std::vector<DigestPart>& digest) {
   std::string source;
   for (const LiveSegment& live : snapshot.segments) {
     live.ForEachLiveRow([&](uint32_t row) {
       const Stamp stamp = live.segment->StampOf(row);
-      digest += StableHash(fmt::format("{} {}", stamp.term, stamp.seq),
-                           DigestOfRow({live.segment.get(), row}, source));
+      DigestPart& part = digest[StableHash(live.segment->IdOf(row)) % digest.size()];
+      part.sum += StableHash(fmt::format("{} {} {}", index, stamp.term, stamp.seq),
+                             DigestOfRow({live.segment.get(), row}, source));
+      part.last_seq = std::max(part.last_seq, stamp.seq);
     });
   }
-  return digest;
 }
 
 void CountLargeMerchants(const Snapshot& snapshot, ByName<uint64_t>& counts) {

@@ -112,10 +112,9 @@ absl::StatusOr<const Json*> SourceEditor::GuardPersonalFields(const Json* old_or
   return restored ? ParseSource(kept_json_, kept_) : &order;
 }
 
-void SourceEditor::Reread(std::string_view source, const Schema& schema) {
-  const absl::StatusOr<const Json*> order = old_json_.ParseObject(source);
-  Require(order.ok() && ParseDocument(schema, **order, {.lenient = true}, document_).ok(),
-          "a source that was accepted can be read again");
+absl::Status SourceEditor::Reread(std::string_view source, const Schema& schema) {
+  ASSIGN_OR_RETURN(const Json* order, ParseSource(old_json_, source));
+  return ParseDocument(schema, *order, {.lenient = true}, document_);
 }
 
 absl::StatusOr<bool> SourceEditor::Edit(const WriteOp& op, StoredText old, Context& context) {

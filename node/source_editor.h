@@ -31,8 +31,8 @@ class SourceEditor {
   // `old.source` is empty if there is no order. Returns false if the write changes nothing and may
   // be skipped. The mapping is extended only for a write that is good.
   [[nodiscard]] absl::StatusOr<bool> Edit(const WriteOp& op, StoredText old, Context& context);
-  // Makes document() that of a source which Edit() gave earlier.
-  void Reread(std::string_view source, const Schema& schema);
+  // Makes document() that of a source which was accepted earlier.
+  [[nodiscard]] absl::Status Reread(std::string_view source, const Schema& schema);
 
   // The result of the last Edit(), on one line.
   [[nodiscard]] std::string_view source() const { return source_; }

@@ -19,7 +19,7 @@ absl::Status WriteGroup::Select(const ShardTarget& target, const WritePolicy& po
   const IndexEntry& index = *map_->FindIndex(target.index);
   ASSIGN_OR_RETURN(batch_, batches_.BatchFor(index));
   cold_bound_.reset();
-  if (map_->ClusterOf(target.shard).second.tier == Tier::kCold)
+  if (map_->ClusterOf(target.shard).second.tier == Tier::kCold && index.id != kProbeIndex)
     cold_bound_ = index.archived_before.value_or(kLowest);
   context_ = {policy, index.schema,
               [this](std::span<const FieldSpec> fields) { return MapFields(fields); },
@@ -50,6 +50,8 @@ WriteResult WriteGroup::Add(const WriteOp& op, bool is_followed) {
   if (op.kind == WriteOp::Kind::kMark) {
     if (order_.is_hidden && order_.presence != Presence::kMarker)
       Replace(Presence::kMarker, order_.stamp.version, {});
+  } else if (op.kind == WriteOp::Kind::kRestore || op.kind == WriteOp::Kind::kRestoreMarker) {
+    result.status = Restore(op);
   } else if (HasFence(*map_, target_.shard, target_.index) &&
              DestinationOf(*map_, *map_->move, target_.shard, context_.schema->is_order_index(),
                            op.merchant, op.id) != 0) {
@@ -164,9 +166,22 @@ void WriteGroup::Store(const WriteOp& op) {
   change.source = order_.text;
   const bool is_order = order_.presence == Presence::kOrder;
   if (is_order && !order_.is_in_editor)
-    editor_.Reread(SplitStored(order_.text).source, *context_.schema);
+    Require(editor_.Reread(SplitStored(order_.text).source, *context_.schema).ok(),
+            "a source that was accepted can be read again");
   batch_->Add(change, is_order ? &editor_.document() : nullptr, order_.stored);
   record_.Add(target_.index, change);
+}
+
+absl::Status WriteGroup::Restore(const WriteOp& op) {
+  if (order_.stamp.seq != 0) return absl::OkStatus();
+  const StoredText text = SplitStored(op.body);
+  Presence presence = op.kind == WriteOp::Kind::kRestore ? Presence::kTombstone : Presence::kMarker;
+  if (!text.source.empty()) {
+    RETURN_IF_ERROR(editor_.Reread(text.source, *context_.schema));
+    presence = Presence::kOrder;
+  }
+  Replace(presence, op.precondition.number, text);
+  return absl::OkStatus();
 }
 
 absl::Status WriteGroup::Stage(const WriteOp& op) {

@@ -49,6 +49,7 @@ class WriteGroup {
   void Open(const WriteOp& op);
   absl::Status Decide(const WriteOp& op, WriteResult& result);
   absl::StatusOr<bool> Edit(const WriteOp& op, StoredText& text);
+  absl::Status Restore(const WriteOp& op);
   absl::Status Stage(const WriteOp& op);
   void Replace(Presence presence, int64_t version, StoredText text);
   void Store(const WriteOp& op);

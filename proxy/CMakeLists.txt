@@ -1,5 +1,4 @@
-ordex_library(proxy PUBLIC ordex_cluster PRIVATE ${LIBPG_QUERY} PkgConfig::re2)
+ordex_library(proxy PUBLIC ordex_cluster PRIVATE ${LIBPG_QUERY} PkgConfig::prometheus PkgConfig::re2)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS openapi.json)
-file(READ openapi.json document)
-file(CONFIGURE OUTPUT ${ORDEX_GENERATED}/proxy/openapi.inc CONTENT "R\"json(@document@)json\"" @ONLY)
+add_dependencies(ordex_proxy ordex_console)
+target_compile_options(ordex_proxy PRIVATE --embed-dir=${ORDEX_GENERATED})

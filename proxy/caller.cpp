@@ -78,6 +78,7 @@ absl::Status Caller::CheckIndex(const Schema& schema) const {
 
 std::string_view NameOf(Scope scope) {
   if (scope == Scope::kRead) return "read";
+  if (scope == Scope::kMetrics) return "metrics";
   return scope == Scope::kWrite ? "write" : "personal";
 }
 

@@ -6,6 +6,7 @@
 #include "base/json_pretty.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "cluster/map_edits.h"
 #include "index/schema/definition.h"
 #include "proxy/audit_log.h"
 #include "proxy/elastic/reply_filter.h"
@@ -17,18 +18,27 @@ namespace {
 absl::Status Authorize(const Caller& caller, Access access) {
   if (access == Access::kRead) return caller.CheckScope(Scope::kRead);
   if (access == Access::kWrite) return caller.CheckScope(Scope::kWrite);
+  if (access == Access::kMetrics) return caller.CheckScope(Scope::kMetrics);
   if (access == Access::kAdmin && !caller.is_admin())
     return Error(Fault::kForbidden, "this needs the admin key");
   return absl::OkStatus();
 }
 
 HttpResponse ErrorResponse(std::string_view target, const absl::Status& error) {
-  if (FaultOf(error) == Fault::kInternal)
-    Log(Severity::kError, "a request failed: {}", MessageOf(error));
   if (IsRest(target)) return ProblemResponse(error);
   // Elasticsearch's clients take a 404 to mean a missing document or index.
   return ElasticErrorResponse(
       FaultOf(error) == Fault::kNotFound ? Reclassify(error, Fault::kBadArgument) : error);
+}
+
+// Whether the route leaves orders and indexes alone, or is the restore's own.
+bool MayRunDuringRestore(const Route& route) {
+  if (route.access == Access::kRead || route.access == Access::kWrite) return false;
+  constexpr std::array kHarmless = {"/v1/admin/restores", "/v1/admin/keys", "/v1/admin/nodes",
+                                    "/v1/admin/zones", "/v1/admin/check"};
+  return route.methods == "GET" || std::ranges::any_of(kHarmless, [&](const char* path) {
+           return route.pattern.starts_with(path);
+         });
 }
 
 // The merchant that the request is about, if that is plain to see, or else the key.
@@ -89,8 +99,14 @@ Proxy::Proxy(Parts parts, std::string_view admin_key)
       services_(ServicesFor({})) {}
 
 Services Proxy::ServicesFor(Tenant tenant) {
-  return {parts_.maps,     parts_.shards, workers_.QueueOf(tenant), timers_, buffer_, spool_,
-          parts_.estimate, recent_,       parts_.is_cluster};
+  return {parts_.maps, parts_.shards,    workers_.QueueOf(tenant), timers_,
+          buffer_,     spool_,           parts_.estimate,          recent_,
+          monitor_,    parts_.is_cluster};
+}
+
+absl::Status Proxy::Start() {
+  RETURN_IF_ERROR(spool_.Start(services_));
+  return monitor_.Start(services_);
 }
 
 HttpHandler Proxy::handler() {
@@ -98,16 +114,21 @@ HttpHandler Proxy::handler() {
 }
 
 Future<HttpResponse> Proxy::Answer(HttpExchange& exchange) {
+  Monitor::Request noted{NewRequestId(), std::chrono::steady_clock::now()};
   const std::string& url = exchange.request().target;
   const absl::StatusOr<Target> target = ParseTarget(url);
   absl::StatusOr<HttpResponse> reply = HttpResponse();
   if (target.ok()) {
-    reply = co_await Admit(exchange, *target);
+    reply = co_await Admit(exchange, *target, noted);
   } else {
     reply = target.status();
   }
   const bool has_succeeded = reply.ok();
-  HttpResponse response = has_succeeded ? *std::move(reply) : ErrorResponse(url, reply.status());
+  const absl::Status failure = reply.status();
+  HttpResponse response = has_succeeded ? *std::move(reply) : ErrorResponse(url, failure);
+  monitor_.Record(noted, exchange.request(), target.ok() ? &*target : nullptr, response.status,
+                  failure);
+  response.headers.emplace_back("X-Request-Id", FormatRequestId(noted.id));
   if (!IsRest(url)) response.headers.emplace_back("X-Elastic-Product", "Elasticsearch");
   if (!target.ok()) co_return response;
   if (response.status == 405)
@@ -123,9 +144,13 @@ Future<HttpResponse> Proxy::Answer(HttpExchange& exchange) {
   co_return response;
 }
 
-Reply Proxy::Admit(HttpExchange& exchange, const Target& target) {
+Reply Proxy::Admit(HttpExchange& exchange, const Target& target, Monitor::Request& noted) {
   const HttpRequest& request = exchange.request();
   const absl::StatusOr<RouteTable::Match> match = routes_.Find(request.method, target);
+  if (match.ok()) {
+    noted.route = match->route;
+    noted.route_number = match->number;
+  }
   const bool is_open = match.ok() && match->route->access == Access::kOpen;
   // The caller points into this version of the map.
   const std::shared_ptr<const ClusterMap> key_map = services_.maps.Current();
@@ -135,22 +160,27 @@ Reply Proxy::Admit(HttpExchange& exchange, const Target& target) {
   if (!identified.ok() && key_map->version == 0 && !request.Header("Authorization").empty())
     co_return NoMapYet();
   CO_ASSIGN_OR_RETURN(Caller caller, identified);
+  noted.key_id = caller.is_admin() ? "admin" : caller.key()->id;
   CO_RETURN_IF_ERROR(match.status());
   const Route& route = *match->route;
   CO_RETURN_IF_ERROR(Authorize(caller, route.access));
 
   caller.tenant = TenantOf(caller, *match, target);
+  caller.tenant.request = noted.id;
   auto ticket = std::make_unique<Admission::Ticket>(admission_, is_open ? nullptr : caller.key(),
                                                     exchange, route.access == Access::kRead);
+  noted.is_over_quota = !ticket->status().ok();
   CO_RETURN_IF_ERROR(ticket->status());
   CO_RETURN_IF_ERROR(workers_.Admit(caller.tenant));
   caller.abandoned = ticket->abandoned();
   const Services services = ServicesFor(caller.tenant);
   const Call call{services, *key_map, caller, request, target, match->path};
   absl::StatusOr<HttpResponse> reply = co_await Run(call, route, exchange);
-  if (route.access == Access::kAdmin && route.methods != "GET") {
+  // A restore's rows are orders, which the audit log leaves out.
+  if (route.access == Access::kAdmin && route.methods != "GET" &&
+      !route.pattern.ends_with("/rows")) {
     co_await ResumeOn(services.workers);
-    Audit(parts_.folder + "/audit.log", exchange.ClientAddress(), request,
+    Audit(parts_.folder + "/audit.log", exchange.ClientAddress(), noted.id, route.pattern, request,
           reply.ok() ? reply->status : HttpStatusOf(reply.status()));
   }
   if (reply.ok() && reply->stream != nullptr) {
@@ -186,6 +216,7 @@ Reply Proxy::Run(const Call& first, const Route& route, HttpExchange& exchange) 
           : Error(Fault::kUnavailable,
                   "there is no hot cluster yet; add one with `ordex admin cluster add`");
     }
+    if (!map->restore.empty() && !MayRunDuringRestore(route)) co_return CheckNotRestoring(*map);
     if (plan > 1) {
       CO_RETURN_IF_ERROR(
           Caller::Authenticate(first.request.Header("Authorization"), *map, admin_digest_)

@@ -7,6 +7,7 @@
 #include "base/http_server.h"
 #include "proxy/admission.h"
 #include "proxy/event_spool.h"
+#include "proxy/monitor/monitor.h"
 #include "proxy/route_table.h"
 #include "proxy/sql/recent_reports.h"
 #include "proxy/update_buffer.h"
@@ -25,12 +26,13 @@ class Proxy {
     Estimator estimate;
     std::string folder;
     std::string address;
+    MonitorOptions monitor;
     bool is_cluster = false;
   };
 
   Proxy(Parts parts, std::string_view admin_key);
-  // Starts delivering the events that an earlier run left.
-  [[nodiscard]] absl::Status Start() { return spool_.Start(services_); }
+  // Starts delivering the events that an earlier run left, and watching the shards.
+  [[nodiscard]] absl::Status Start();
 
   // Requires: the proxy outlives the server that gets this.
   [[nodiscard]] HttpHandler handler();
@@ -38,7 +40,7 @@ class Proxy {
  private:
   [[nodiscard]] Services ServicesFor(Tenant tenant);
   Future<HttpResponse> Answer(HttpExchange& exchange);
-  Reply Admit(HttpExchange& exchange, const Target& target);
+  Reply Admit(HttpExchange& exchange, const Target& target, Monitor::Request& noted);
   Reply Run(const Call& first, const Route& route, HttpExchange& exchange);
 
   const Parts parts_;
@@ -51,6 +53,7 @@ class Proxy {
   RecentReports recent_;
   const Services services_;
   EventSpool spool_{parts_.storage, parts_.address};
+  Monitor monitor_{parts_.monitor, AllRoutes(), parts_.address};
 };
 
 }  // namespace ordex

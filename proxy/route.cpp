@@ -12,7 +12,7 @@ absl::StatusOr<const Json*> Call::ParseBody(JsonDocument& json) const {
 HttpResponse JsonResponse(std::string body, int status) {
   HttpResponse response;
   response.status = status;
-  response.headers.reserve(2);
+  response.headers.reserve(4);
   response.headers.emplace_back("Content-Type", "application/json");
   response.body = std::move(body);
   return response;

@@ -35,7 +35,7 @@ struct Call {
 
 using Reply = Future<absl::StatusOr<HttpResponse>>;
 
-enum class Access : uint8_t { kOpen, kAnyKey, kRead, kWrite, kAdmin };
+enum class Access : uint8_t { kOpen, kAnyKey, kRead, kWrite, kMetrics, kAdmin };
 
 // One endpoint. A handler that fails with kStaleMap is run again, so it must have changed nothing.
 struct Route {
@@ -51,7 +51,8 @@ struct Route {
 // Whether a target or a pattern is ordex's own, and not of the Elasticsearch protocol.
 [[nodiscard]] inline bool IsRest(std::string_view path) {
   return path.starts_with("/v1/") || path.starts_with("/healthz") ||
-         path.starts_with("/openapi.json");
+         path.starts_with("/openapi.json") || path == "/metrics" || path == "/console" ||
+         path.starts_with("/console/");
 }
 
 [[nodiscard]] HttpResponse JsonResponse(std::string body, int status = 200);

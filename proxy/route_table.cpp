@@ -26,12 +26,13 @@ bool HasWord(std::string_view words, std::string_view word) {
 std::vector<Route> AllRoutes() {
   std::vector<Route> routes;
   for (const std::span<const Route> api :
-       {ListRoutes(),     OrderRoutes(),      ImportRoutes(), EventRoutes(),     BatchRoutes(),
-        FeedRoutes(),     ExportRoutes(),     HealthRoutes(), KeyRoutes(),       ClusterRoutes(),
-        MerchantRoutes(), StatusRoutes(),     MoveRoutes(),   MigrationRoutes(), BufferRoutes(),
-        EraseRoutes(),    SqlRoutes(),        ViewRoutes(),   PatchRoutes(),     SearchRoutes(),
-        BulkRoutes(),     DocumentRoutes(),   GetRoutes(),    ScrollRoutes(),    DeletionRoutes(),
-        IndexRoutes(),    DefinitionRoutes(), AliasRoutes(),  AnalyzeRoutes(),   OverviewRoutes(),
+       {ListRoutes(),     OrderRoutes(),      ImportRoutes(),  EventRoutes(),     BatchRoutes(),
+        FeedRoutes(),     ExportRoutes(),     HealthRoutes(),  KeyRoutes(),       ClusterRoutes(),
+        MerchantRoutes(), StatusRoutes(),     MoveRoutes(),    MigrationRoutes(), BufferRoutes(),
+        EraseRoutes(),    SqlRoutes(),        ViewRoutes(),    PatchRoutes(),     MonitorRoutes(),
+        MetricsRoutes(),  BackupRoutes(),     RestoreRoutes(), ConsoleRoutes(),   SearchRoutes(),
+        BulkRoutes(),     DocumentRoutes(),   GetRoutes(),     ScrollRoutes(),    DeletionRoutes(),
+        IndexRoutes(),    DefinitionRoutes(), AliasRoutes(),   AnalyzeRoutes(),   OverviewRoutes(),
         CatRoutes()}) {
     routes.insert(routes.end(), api.begin(), api.end());
   }
@@ -64,7 +65,7 @@ absl::StatusOr<RouteTable::Match> RouteTable::Find(std::string_view method,
   for (const Entry& entry : entries_) {
     if (!entry.Fits(target) || !HasWord(entry.route.methods, method == "HEAD" ? "GET" : method))
       continue;
-    Match match{&entry.route};
+    Match match{&entry.route, static_cast<size_t>(&entry - entries_.data())};
     for (size_t i = 0; i < entry.segments.size(); ++i) {
       if (entry.segments[i] == kPlaceholder) match.path.emplace_back(target.segments[i]);
     }

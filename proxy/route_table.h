@@ -15,6 +15,7 @@ class RouteTable {
  public:
   struct Match {
     const Route* route;
+    size_t number;                       // Of the route, among those that the table was made of.
     std::vector<std::string_view> path;  // Views of the target's segments.
   };
 

@@ -7,6 +7,7 @@
 namespace ordex {
 
 class EventSpool;
+class Monitor;
 class RecentReports;
 class UpdateBuffer;
 
@@ -24,6 +25,7 @@ struct Services {
   EventSpool& spool;
   const Estimator& estimate;
   RecentReports& recent;
+  Monitor& monitor;
   bool is_cluster = false;  // False in `ordex serve`.
 };
 

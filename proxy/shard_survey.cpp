@@ -13,8 +13,9 @@ std::string_view NameOf(Health health) {
   return kNames[static_cast<size_t>(health)];
 }
 
-Future<absl::StatusOr<Survey>> AskEveryone(const Call& call, IndexId index, bool with_digests) {
-  if (call.map.version == 0) co_return NoMapYet();
+Future<absl::StatusOr<Survey>> AskEveryone(const Services& services, const ClusterMap& map,
+                                           IndexId index, Reach reach) {
+  if (map.version == 0) co_return NoMapYet();
   struct Question {
     ShardId shard;
     DescribeRequest request;
@@ -22,17 +23,20 @@ Future<absl::StatusOr<Survey>> AskEveryone(const Call& call, IndexId index, bool
   };
   std::list<Question> questions;
   const auto ask = [&](ShardId shard, const std::string& node) {
-    Question& question =
-        questions.emplace_back(Question{shard, {.node = node, .with_digest = !node.empty()}});
-    question.answer =
-        call.services.shards.Describe({shard, index, call.map.epoch}, question.request);
+    Question& question = questions.emplace_back(
+        Question{shard, {.node = node, .with_digest = !node.empty() && reach == Reach::kDigests}});
+    question.answer = services.shards.Describe({shard, index, map.epoch}, question.request);
   };
-  for (const auto& [name, node] : call.map.nodes) ask(0, name);
-  for (const auto& [name, cluster] : call.map.clusters) {
+  for (const auto& [name, node] : map.nodes) ask(0, name);
+  if (!services.is_cluster) ask(0, kLocalNode);
+  for (const auto& [name, cluster] : map.clusters) {
     for (const ShardId shard : cluster.shards) {
       ask(shard, "");
-      for (const Copy& copy : call.map.CopiesOf(shard).in_sync) {
-        if (with_digests) ask(shard, copy.node);
+      if (reach == Reach::kPrimaries) continue;
+      const ShardCopies& copies = map.CopiesOf(shard);
+      for (const Copy& copy : copies.in_sync) ask(shard, copy.node);
+      for (const Copy& copy : copies.wanted) {
+        if (!copies.IsInSync(copy) && reach == Reach::kCopies) ask(shard, copy.node);
       }
     }
   }
@@ -53,21 +57,22 @@ Health CopyCount::health() const {
   return active < wanted ? Health::kYellow : Health::kGreen;
 }
 
-CopyCount CountCopies(const Call& call, const Survey& survey, ShardId shard) {
+CopyCount CountCopies(const Services& services, const ClusterMap& map, const Survey& survey,
+                      ShardId shard) {
   const bool is_served = survey.at({shard, ""}).ok();
-  if (!call.services.is_cluster) return {is_served ? 1U : 0U};
-  const size_t up =
-      std::ranges::count_if(call.map.CopiesOf(shard).in_sync,
-                            [&survey](const Copy& copy) { return survey.at({0, copy.node}).ok(); });
+  if (!services.is_cluster) return {is_served ? 1U : 0U};
+  const size_t up = std::ranges::count_if(map.CopiesOf(shard).in_sync, [&survey](const Copy& copy) {
+    return survey.at({0, copy.node}).ok();
+  });
   return {is_served ? std::max<size_t>(up, 1) : 0,
-          std::max<size_t>(CopiesWanted(call.map, call.map.ClusterOf(shard).first), 1)};
+          std::max<size_t>(CopiesWanted(map, map.ClusterOf(shard).first), 1)};
 }
 
-Health HealthOf(const Call& call, const Survey& survey) {
-  if (call.map.hot_slots.empty()) return Health::kRed;
-  Health health = call.services.maps.health().ok() ? Health::kGreen : Health::kYellow;
-  for (ShardId shard = 1; shard < call.map.next_shard_id; ++shard)
-    health = std::max(health, CountCopies(call, survey, shard).health());
+Health HealthOf(const Services& services, const ClusterMap& map, const Survey& survey) {
+  if (map.hot_slots.empty()) return Health::kRed;
+  Health health = services.maps.health().ok() ? Health::kGreen : Health::kYellow;
+  for (ShardId shard = 1; shard < map.next_shard_id; ++shard)
+    health = std::max(health, CountCopies(services, map, survey, shard).health());
   return health;
 }
 

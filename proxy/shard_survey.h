@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "proxy/route.h"
+#include "proxy/services.h"
 
 namespace ordex {
 
@@ -13,9 +13,15 @@ enum class Health : uint8_t { kGreen, kYellow, kRed };
 // Answers by shard and node. Shard 0 is the node itself, and no node is the shard's primary.
 using Survey = std::map<std::pair<ShardId, std::string>, absl::StatusOr<ShardFacts>>;
 
-// Asks every node, and every primary about `index`, or about all indexes if that is 0. With
-// `with_digests` it also asks every copy. A silent node is no failure.
-Future<absl::StatusOr<Survey>> AskEveryone(const Call& call, IndexId index, bool with_digests);
+// What the one node of `ordex serve` is called.
+inline constexpr const char* kLocalNode = "local";
+
+enum class Reach : uint8_t { kPrimaries, kCopies, kDigests };
+
+// Asks every node, and every primary about `index`, or about all indexes if that is 0. Beyond
+// kPrimaries it also asks each copy that is in sync or joining. A silent node is no failure.
+Future<absl::StatusOr<Survey>> AskEveryone(const Services& services, const ClusterMap& map,
+                                           IndexId index, Reach reach = Reach::kPrimaries);
 
 // How many of the shard's copies are in sync and up, and how many it should have.
 struct CopyCount {
@@ -24,9 +30,11 @@ struct CopyCount {
 
   [[nodiscard]] Health health() const;
 };
-[[nodiscard]] CopyCount CountCopies(const Call& call, const Survey& survey, ShardId shard);
+[[nodiscard]] CopyCount CountCopies(const Services& services, const ClusterMap& map,
+                                    const Survey& survey, ShardId shard);
 
 // The worst of all shards, and of the map's store.
-[[nodiscard]] Health HealthOf(const Call& call, const Survey& survey);
+[[nodiscard]] Health HealthOf(const Services& services, const ClusterMap& map,
+                              const Survey& survey);
 
 }  // namespace ordex

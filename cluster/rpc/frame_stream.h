@@ -25,6 +25,7 @@ enum class Method : uint8_t {
   kReadMove,
   kReadChanges,
   kPin,
+  kReadSegments,
 };
 
 // On the wire: the payload's size in 4 bytes, the kind, the method, the id in 8 bytes, the payload.

@@ -30,6 +30,7 @@ void ToWire(const ShardTarget& target, wire::Target& out) {
   out.set_index(target.index);
   out.set_map_version(target.map_version);
   out.set_pin(target.pin);
+  out.set_request(target.tenant.request);
   out.set_tenant(target.tenant.id);
   out.set_priority(static_cast<uint32_t>(target.tenant.priority));
 }
@@ -49,7 +50,7 @@ ShardTarget FromWire(const wire::Target& in) {
           in.index(),
           in.map_version(),
           nullptr,
-          {in.tenant(), static_cast<Priority>(in.priority())},
+          {in.tenant(), static_cast<Priority>(in.priority()), in.request()},
           in.pin()};
 }
 
@@ -213,6 +214,42 @@ Pin FromWire(const wire::Pin& in) {
           {in.indexes().begin(), in.indexes().end()},
           in.note(),
           in.cursor()};
+}
+
+void ToWire(const ShardFacts& facts, wire::ShardFacts& out) {
+  out.set_orders(facts.orders);
+  out.set_dead_rows(facts.dead_rows);
+  out.set_bytes(facts.bytes);
+  out.set_segments(facts.segments);
+  out.set_seq(facts.seq);
+  out.set_purged_seq(facts.purged_seq);
+  out.set_purge_problem(facts.purge_problem);
+  out.mutable_large_merchants()->insert(facts.large_merchants.begin(), facts.large_merchants.end());
+  for (const auto [sum, last_seq] : facts.digest) {
+    out.add_digest_sums(sum);
+    out.add_digest_seqs(last_seq);
+  }
+  out.set_merges(facts.merges);
+  out.set_merged_bytes(facts.merged_bytes);
+  out.set_disk_free_bytes(facts.disk.free_bytes);
+  out.set_disk_bytes(facts.disk.bytes);
+}
+
+ShardFacts FromWire(const wire::ShardFacts& in) {
+  ShardFacts facts{.orders = in.orders(),
+                   .dead_rows = in.dead_rows(),
+                   .bytes = in.bytes(),
+                   .segments = in.segments(),
+                   .seq = in.seq(),
+                   .purged_seq = in.purged_seq(),
+                   .purge_problem = in.purge_problem(),
+                   .large_merchants = {in.large_merchants().begin(), in.large_merchants().end()},
+                   .merges = in.merges(),
+                   .merged_bytes = in.merged_bytes(),
+                   .disk = {in.disk_free_bytes(), in.disk_bytes()}};
+  for (int i = 0; i < in.digest_sums_size(); ++i)
+    facts.digest.push_back({in.digest_sums(i), in.digest_seqs(i)});
+  return facts;
 }
 
 }  // namespace ordex

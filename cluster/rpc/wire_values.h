@@ -53,6 +53,9 @@ void ToWire(const WriteRequest& request, wire::WriteRequest& out);
 // Adopts the message's map, if it has one.
 [[nodiscard]] absl::Status AdoptFromWire(const wire::MapExchange& in, MapStore& maps);
 
+void ToWire(const ShardFacts& facts, wire::ShardFacts& out);
+[[nodiscard]] ShardFacts FromWire(const wire::ShardFacts& in);
+
 void ToWire(const Pin& pin, wire::Pin& out);
 [[nodiscard]] Pin FromWire(const wire::Pin& in);
 

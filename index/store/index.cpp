@@ -83,6 +83,18 @@ Index::Index(SegmentFolder folder, Manifest manifest, ManifestSaver save, Sample
 
 absl::Status Index::health() const { return is_damaged_ ? *damage_.Get() : absl::OkStatus(); }
 
+absl::Status Index::Verify(std::span<const LiveSegment> segments) {
+  for (const LiveSegment& live : segments) {
+    if (live.in_tail()) continue;
+    if (const absl::Status damage = folder_.Verify(live); !damage.ok()) {
+      damage_.Set(std::make_shared<absl::Status>(damage));
+      is_damaged_ = true;
+      return damage;
+    }
+  }
+  return absl::OkStatus();
+}
+
 void Index::Edit(const std::function<void(Snapshot&)>& edit) {
   const std::lock_guard lock(edit_mutex_);
   auto next = std::make_shared<Snapshot>(*snapshot());
@@ -198,13 +210,7 @@ absl::StatusOr<bool> Index::Merge(std::span<const LiveSegment> inputs, SourceCod
                                   const Pacer& pace) {
   if (is_closed_ || is_damaged_ || inputs.empty()) return false;
   // Otherwise the merge would give damaged bytes a good checksum.
-  for (const LiveSegment& live : inputs) {
-    if (const absl::Status damage = folder_.Verify(live); !damage.ok()) {
-      damage_.Set(std::make_shared<absl::Status>(damage));
-      is_damaged_ = true;
-      return damage;
-    }
-  }
+  RETURN_IF_ERROR(Verify(inputs));
   const absl::Status status = Rewrite(inputs, 0, effort, [&](size_t bytes) {
     if (is_closed_) return Error(Fault::kUnavailable, "the index is closing");
     return pace ? pace(bytes) : absl::OkStatus();

@@ -38,6 +38,9 @@ class Index {
   // Not OK once a segment has been found damaged. Nothing may be served from then on.
   [[nodiscard]] absl::Status health() const;
 
+  // Reads every file against its checksum. Damage shows in health() from then on.
+  [[nodiscard]] absl::Status Verify() { return Verify(snapshot()->segments); }
+
   // Requires: `batch` is not empty, and no other commit came after its snapshot.
   void Commit(Batch& batch);
 
@@ -66,6 +69,7 @@ class Index {
  private:
   Index(SegmentFolder folder, Manifest manifest, ManifestSaver save, SampleScrubber scrub);
 
+  absl::Status Verify(std::span<const LiveSegment> segments);
   void Edit(const std::function<void(Snapshot&)>& edit);
   std::shared_ptr<const SourceCodec> CodecFor(const MergeInput& input, SourceCodec::Effort effort);
   absl::StatusOr<bool> Merge(std::span<const LiveSegment> inputs, SourceCodec::Effort effort,

@@ -52,6 +52,24 @@ BuiltSegment BuildSegmentInMemory(SegmentContent& content, size_t expected_bytes
           std::move(new_rows)};
 }
 
+uint64_t FileSizeOf(const LiveSegment& live) {
+  return kHeader.size() + live.segment->bytes().size();
+}
+
+uint64_t FileChecksumOf(const LiveSegment& live) {
+  return live.in_tail() ? StableHash(ReadFilePiece(live, 0, FileSizeOf(live))) : live.checksum;
+}
+
+std::string ReadFilePiece(const LiveSegment& live, uint64_t offset, size_t size) {
+  std::string piece;
+  for (const std::string_view part : {kHeader, live.segment->bytes()}) {
+    const size_t skipped = std::min(offset, part.size());
+    piece += part.substr(skipped, size - piece.size());
+    offset -= skipped;
+  }
+  return piece;
+}
+
 std::string SegmentFolder::PathOf(uint64_t number) const {
   return fmt::format("{}/{:08}{}", path_, number, kExtension);
 }

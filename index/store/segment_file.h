@@ -20,6 +20,12 @@ struct BuiltSegment {
 
 [[nodiscard]] BuiltSegment BuildSegmentInMemory(SegmentContent& content, size_t expected_bytes);
 
+// The segment as a file has it, or would have it if it is in the tail.
+[[nodiscard]] uint64_t FileSizeOf(const LiveSegment& live);
+[[nodiscard]] uint64_t FileChecksumOf(const LiveSegment& live);
+// Shorter, or empty, at the end.
+[[nodiscard]] std::string ReadFilePiece(const LiveSegment& live, uint64_t offset, size_t size);
+
 // The numbered segment files of one folder.
 class SegmentFolder {
  public:

@@ -3,8 +3,9 @@
 #include <span>
 
 #include "proxy/route.h"
+#include "proxy/shard_survey.h"
 
-// What operators call: /healthz and /v1/admin.
+// What operators call: /healthz, /metrics, /console and /v1/admin.
 namespace ordex {
 
 [[nodiscard]] std::span<const Route> HealthRoutes();
@@ -18,10 +19,15 @@ namespace ordex {
 [[nodiscard]] std::span<const Route> MigrationRoutes();
 [[nodiscard]] std::span<const Route> ViewRoutes();
 [[nodiscard]] std::span<const Route> PatchRoutes();
+[[nodiscard]] std::span<const Route> MonitorRoutes();
+[[nodiscard]] std::span<const Route> MetricsRoutes();
+[[nodiscard]] std::span<const Route> BackupRoutes();
+[[nodiscard]] std::span<const Route> RestoreRoutes();
+[[nodiscard]] std::span<const Route> ConsoleRoutes();
 
 // The node that serves the shard: "local" in `ordex serve`, and empty before it is placed.
 [[nodiscard]] inline std::string PrimaryName(const Call& call, ShardId shard) {
-  return call.services.is_cluster ? call.map.CopiesOf(shard).primary.node : "local";
+  return call.services.is_cluster ? call.map.CopiesOf(shard).primary.node : kLocalNode;
 }
 
 }  // namespace ordex

@@ -13,9 +13,6 @@ namespace {
 // A merchant crowds the others once it has a fifth of the hot tier, and enough orders to matter.
 constexpr uint64_t kCrowdingShare = 5;
 constexpr uint64_t kMinCrowdingOrders = 10'000;
-// Ten full segments. Beyond that a search visits ever more of them, and a lost copy is slow to
-// rebuild.
-constexpr uint64_t kMaxShardOrders = 20'000'000;
 
 std::string ForShell(const std::string& word) {
   const auto is_plain = [](char c) {
@@ -65,15 +62,16 @@ std::string ShrinkCommand(const ClusterMap& map, const Cluster& cluster, const S
 
 }  // namespace
 
-std::vector<Advice> Advise(const ClusterMap& map, const std::map<ShardId, ShardFacts>& shards) {
+std::vector<Advice> Advise(const ClusterMap& map, const std::map<ShardId, ShardFacts>& shards,
+                           uint64_t max_shard_orders) {
   std::vector<Advice> advice;
   uint64_t hot_orders = 0;
   ByName<uint64_t> hot_merchants;
   for (const auto& [shard, facts] : shards) {
     const auto& [name, cluster] = map.ClusterOf(shard);
-    if (facts.orders > kMaxShardOrders) {
+    if (facts.orders > max_shard_orders) {
       advice.push_back({fmt::format("shard {} of {} has {} orders; {} is a comfortable most", shard,
-                                    name, facts.orders, kMaxShardOrders),
+                                    name, facts.orders, max_shard_orders),
                         ShrinkCommand(map, cluster, facts)});
     }
     if (cluster.tier != Tier::kHot) continue;

@@ -16,6 +16,7 @@ struct Advice {
 // The merchants and shards that have grown too large, and what to do about each. `shards` has those
 // that answered.
 [[nodiscard]] std::vector<Advice> Advise(const ClusterMap& map,
-                                         const std::map<ShardId, ShardFacts>& shards);
+                                         const std::map<ShardId, ShardFacts>& shards,
+                                         uint64_t max_shard_orders);
 
 }  // namespace ordex

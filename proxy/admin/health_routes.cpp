@@ -10,10 +10,10 @@ namespace {
 Reply Alive(const Call& /*call*/) { co_return JsonResponse(R"({"status":"ok"})"); }
 
 Reply DescribeApi(const Call& /*call*/) {
-  constexpr std::string_view kDocument =
-#include "proxy/openapi.inc"
-      ;
-  co_return JsonResponse(std::string(kDocument));
+  static constexpr unsigned char kDocument[] = {
+#embed "../openapi.json"
+  };
+  co_return JsonResponse({std::begin(kDocument), std::end(kDocument)});
 }
 
 constexpr std::array kRoutes = {Route{"GET", "/openapi.json", Access::kOpen, DescribeApi, "", 0},

@@ -11,7 +11,7 @@
 namespace ordex {
 namespace {
 
-constexpr std::array kScopes = {Scope::kRead, Scope::kWrite, Scope::kPersonal};
+constexpr std::array kScopes = {Scope::kRead, Scope::kWrite, Scope::kPersonal, Scope::kMetrics};
 constexpr std::array<std::string_view, 3> kPriorities = {"low", "normal", "high"};
 constexpr size_t kMaxMerchantsOfKey = 10'000;
 
@@ -21,7 +21,8 @@ absl::StatusOr<uint32_t> ReadScopes(const Json& json) {
   for (const std::string& name : names) {
     const auto* scope = std::ranges::find(kScopes, name, [](Scope known) { return NameOf(known); });
     if (scope == kScopes.end())
-      return AboutField("scopes", BadArgument("{} is not read, write or personal", Quoted(name)));
+      return AboutField("scopes",
+                        BadArgument("{} is not read, write, personal or metrics", Quoted(name)));
     scopes |= static_cast<uint32_t>(*scope);
   }
   // `personal` alone would allow nothing.
@@ -59,6 +60,9 @@ absl::StatusOr<ApiKey> ReadKey(const Json& json) {
   ASSIGN_OR_RETURN(std::vector<std::string> merchants, ReadTexts(json["merchants"]));
   if (for_all != merchants.empty())
     return BadArgument("a key needs either merchants or all_merchants");
+  if (!for_all && key.Has(Scope::kMetrics))
+    return AboutField(
+        "scopes", BadArgument("metrics are of all merchants, so their key needs all_merchants"));
   const auto is_unfit = [](const std::string& text) {
     return text.empty() || text.size() > kMaxIdBytes;
   };
@@ -162,7 +166,24 @@ Reply RevokeKey(const Call& call) {
   co_return JsonResponse(std::move(body));
 }
 
+Reply ShowOwnKey(const Call& call) {
+  const Caller& caller = call.caller;
+  std::string body;
+  JsonWriter out(body);
+  out.BeginObject().Key("admin").Boolean(caller.is_admin()).Key("id");
+  caller.is_admin() ? out.Null() : out.String(caller.key()->id);
+  out.Key("name").String(caller.is_admin() ? "admin" : caller.key()->name).Key("merchants");
+  caller.merchants() ? out.StringArray(*caller.merchants()) : out.Null();
+  out.Key("scopes").BeginArray();
+  for (const Scope scope : kScopes) {
+    if (caller.Has(scope)) out.String(NameOf(scope));
+  }
+  out.EndArray().EndObject();
+  co_return JsonResponse(std::move(body));
+}
+
 constexpr std::array kRoutes = {
+    Route{"GET", "/v1/key", Access::kAnyKey, ShowOwnKey, ""},
     Route{"POST", "/v1/admin/keys", Access::kAdmin, CreateKey, ""},
     Route{"GET", "/v1/admin/keys", Access::kAdmin, ListKeys, ""},
     Route{"PATCH", "/v1/admin/keys/{}", Access::kAdmin, ChangeQuota, ""},

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/json_writer.h"
 #include "cluster/migration_edits.h"
@@ -7,7 +8,7 @@
 #include "proxy/admin/admin_routes.h"
 #include "proxy/admin/advice.h"
 #include "proxy/admin/migration_json.h"
-#include "proxy/shard_survey.h"
+#include "proxy/monitor/monitor.h"
 
 namespace ordex {
 namespace {
@@ -20,20 +21,22 @@ class StatusReport {
     if (const absl::Status store = call_.services.maps.health(); !store.ok()) {
       out_.Key("problem").String(MessageOf(store));
     }
-
+    out_.Key("restoring").Boolean(!call_.map.restore.empty());
     is_settled_ = !WouldPlaceAgain();
     out_.Key("clusters").BeginArray();
     for (const auto& [name, cluster] : call_.map.clusters) WriteCluster(name, cluster);
     out_.EndArray().Key("nodes").BeginArray();
     for (const auto& [name, node] : call_.map.nodes) WriteNode(name, node);
     out_.EndArray().Key("advice").BeginArray();
-    for (const auto& [problem, command] : Advise(call_.map, answered_))
+    for (const auto& [problem, command] :
+         Advise(call_.map, answered_, call_.services.monitor.options().max_shard_orders))
       out_.BeginObject().Key("problem").String(problem).Key("command").String(command).EndObject();
     out_.EndArray();
     if (const Migration* active = ActiveMigration(call_.map))
       WriteMigration(call_.map, *active, out_.Key("migration"));
     return fmt::format(R"({{"health":"{}","settled":{},"map_version":{},{}}})",
-                       NameOf(HealthOf(call_, survey_)), is_settled_, call_.map.version, members_);
+                       NameOf(HealthOf(call_.services, call_.map, survey_)), is_settled_,
+                       call_.map.version, members_);
   }
 
  private:
@@ -55,7 +58,7 @@ class StatusReport {
   }
 
   void WriteCluster(const std::string& name, const Cluster& cluster) {
-    int64_t orders = 0;
+    ShardFacts sum;
     out_.BeginObject()
         .Key("name")
         .String(name)
@@ -63,23 +66,28 @@ class StatusReport {
         .String(NameOf(cluster.tier))
         .Key("shards")
         .BeginArray();
-    for (const ShardId shard : cluster.shards) orders += WriteShard(shard);
-    out_.EndArray().Key("orders").Integer(orders).EndObject();
+    for (const ShardId shard : cluster.shards) WriteShard(shard, sum);
+    out_.EndArray().Key("orders").Integer(sum.orders).Key("bytes").Integer(sum.bytes).EndObject();
   }
 
-  int64_t WriteShard(ShardId shard) {
+  void WriteShard(ShardId shard, ShardFacts& sum) {
     const ShardCopies& copies = call_.map.CopiesOf(shard);
     const absl::StatusOr<ShardFacts>& facts = survey_.at({shard, ""});
     is_settled_ &= facts.ok() && copies.HasAllWanted() &&
                    copies.in_sync.size() == copies.wanted.size() &&
                    (copies.wanted.empty() || copies.wanted[0] == copies.primary);
 
-    if (facts.ok()) answered_[shard] = *facts;
-    const auto orders = static_cast<int64_t>(facts.ok() ? facts->orders : 0);
+    if (facts.ok()) {
+      answered_[shard] = *facts;
+      sum.orders += facts->orders;
+      sum.bytes += facts->bytes;
+    }
     out_.BeginObject().Key("id").Integer(shard).Key("health").String(
-        NameOf(CountCopies(call_, survey_, shard).health()));
+        NameOf(CountCopies(call_.services, call_.map, survey_, shard).health()));
     out_.Key("orders")
-        .Raw(facts.ok() ? std::to_string(orders) : "null")
+        .Raw(facts.ok() ? std::to_string(facts->orders) : "null")
+        .Key("bytes")
+        .Raw(facts.ok() ? std::to_string(facts->bytes) : "null")
         .Key("primary")
         .String(PrimaryName(call_, shard));
     out_.Key("replicas").BeginArray();
@@ -94,7 +102,6 @@ class StatusReport {
     if (!facts.ok()) out_.Key("problem").String(ProblemOf(copies.primary, facts.status()));
     WriteDigests(shard, copies);
     out_.EndObject();
-    return orders;
   }
 
   void WriteDigests(ShardId shard, const ShardCopies& copies) {
@@ -102,8 +109,13 @@ class StatusReport {
     out_.Key("digests").BeginArray();
     for (const Copy& copy : copies.in_sync) {
       const absl::StatusOr<ShardFacts>& facts = survey_.at({shard, copy.node});
-      out_.String(facts.ok() ? fmt::format("{:016x} at seq {}", facts->digest, facts->seq)
-                             : "no answer from " + copy.node);
+      if (!facts.ok()) {
+        out_.String("no answer from " + copy.node);
+        continue;
+      }
+      const uint64_t sum = std::ranges::fold_left(
+          facts->digest | std::views::transform(&DigestPart::sum), uint64_t{0}, std::plus());
+      out_.String(fmt::format("{:016x} at seq {}", sum, facts->seq));
     }
     out_.EndArray();
   }
@@ -126,8 +138,14 @@ class StatusReport {
         .Boolean(survey_.at({0, name}).ok())
         .Key("drained")
         .Boolean(IsDrained(call_.map, node));
-    if (const auto& ping = survey_.at({0, name}); !ping.ok())
+    if (const auto& ping = survey_.at({0, name}); ping.ok()) {
+      out_.Key("disk_free_bytes")
+          .Integer(ping->disk.free_bytes)
+          .Key("disk_bytes")
+          .Integer(ping->disk.bytes);
+    } else {
       out_.Key("problem").String(MessageOf(ping.status()));
+    }
     out_.Key("copies").Integer(
         count([&](const ShardCopies& copies) { return copies.IsInSync(self); }));
     out_.Key("primaries")
@@ -145,8 +163,10 @@ class StatusReport {
 };
 
 Reply ShowStatus(const Call& call) {
-  CO_ASSIGN_OR_RETURN(const Survey survey,
-                      co_await AskEveryone(call, 0, call.Parameter("digests") == "true"));
+  CO_ASSIGN_OR_RETURN(const Survey survey, co_await AskEveryone(call.services, call.map, 0,
+                                                                call.Parameter("digests") == "true"
+                                                                    ? Reach::kDigests
+                                                                    : Reach::kPrimaries));
   co_return JsonResponse(StatusReport(call, survey).Write());
 }
 

@@ -25,14 +25,15 @@ absl::StatusOr<std::string> PrintSize(uint64_t bytes, std::string_view unit) {
 }
 
 Future<absl::StatusOr<Row>> RowOf(const Call& call, const IndexView& index) {
-  CO_ASSIGN_OR_RETURN(const Survey survey, co_await AskEveryone(call, index.entry().id, false));
-  const Health health = HealthOf(call, survey);
+  CO_ASSIGN_OR_RETURN(const Survey survey,
+                      co_await AskEveryone(call.services, call.map, index.entry().id));
+  const Health health = HealthOf(call.services, call.map, survey);
   ShardFacts sum;
   uint64_t bytes_of_copies = 0;
   size_t replicas = 0;
   for (const auto& [who, facts] : survey) {
     if (who.first == 0 || !facts.ok()) continue;
-    const CopyCount copies = CountCopies(call, survey, who.first);
+    const CopyCount copies = CountCopies(call.services, call.map, survey, who.first);
     sum.orders += facts->orders;
     sum.dead_rows += facts->dead_rows;
     sum.bytes += facts->bytes;

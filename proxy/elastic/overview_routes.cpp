@@ -30,14 +30,14 @@ struct ClusterHealth {
 };
 
 Future<absl::StatusOr<ClusterHealth>> Examine(const Call& call) {
-  CO_ASSIGN_OR_RETURN(const Survey survey, co_await AskEveryone(call, 0, false));
-  ClusterHealth found{HealthOf(call, survey)};
+  CO_ASSIGN_OR_RETURN(const Survey survey, co_await AskEveryone(call.services, call.map, 0));
+  ClusterHealth found{HealthOf(call.services, call.map, survey)};
   if (call.services.is_cluster)
     found.nodes = std::ranges::count_if(
         survey, [](const auto& entry) { return entry.first.first == 0 && entry.second.ok(); });
   // To Elasticsearch's clients a shard is a part of an index.
   for (ShardId shard = 1; shard < call.map.next_shard_id && !call.map.indexes.empty(); ++shard) {
-    const CopyCount copies = CountCopies(call, survey, shard);
+    const CopyCount copies = CountCopies(call.services, call.map, survey, shard);
     found.primaries += copies.active > 0 ? 1 : 0;
     found.active += static_cast<int64_t>(copies.active);
     found.wanted += static_cast<int64_t>(std::max(copies.wanted, copies.active));

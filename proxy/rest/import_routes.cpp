@@ -32,7 +32,7 @@ absl::StatusOr<std::map<ShardId, int64_t>> ReadStart(std::string_view text) {
 }
 
 Reply StartLoad(const Call& call) {
-  CO_ASSIGN_OR_RETURN(const Survey survey, co_await AskEveryone(call, 0, false));
+  CO_ASSIGN_OR_RETURN(const Survey survey, co_await AskEveryone(call.services, call.map, 0));
   std::string start = "0.0";
   for (const auto& [who, facts] : survey) {
     if (who.first != 0 && facts.ok()) start += fmt::format("-{}.{}", who.first, facts->seq);

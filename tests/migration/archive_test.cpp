@@ -163,6 +163,10 @@ class Garbler final : public ShardClient {
     return real_.HandlePin(target, request);
   }
   Future<absl::Status> Flush(ShardTarget target) override { return real_.Flush(target); }
+  Future<absl::StatusOr<SegmentPage>> ReadSegments(ShardTarget target,
+                                                   SegmentRead request) override {
+    return real_.ReadSegments(target, request);
+  }
   Future<absl::StatusOr<MoveSurvey>> SurveyMove(ShardTarget target, const Move& move) override {
     return real_.SurveyMove(target, move);
   }

@@ -32,6 +32,11 @@ std::vector<Row> Rows() {
   return {
       {"GET", "/healthz"},
       {"GET", "/openapi.json"},
+      {"GET", "/console/"},
+      {"GET", "/console/console.js"},
+      {"GET", "/console/console.css"},
+      {"GET", "/metrics"},
+      {"GET", "/v1/key"},
       {"GET", "/v1/merchants/a/orders?counts=status&limit=1"},
       {"GET", "/v1/orders?fields=*,receiver.name"},
       {"GET", one},
@@ -72,6 +77,17 @@ std::vector<Row> Rows() {
       {"GET", "/v1/admin/views"},
       {"GET", "/v1/admin/view-advice"},
       {"DELETE", "/v1/admin/views/v"},
+      {"GET", "/v1/admin/slow-queries"},
+      {"GET", "/v1/admin/alerts"},
+      {"POST", "/v1/admin/check", R"({"quick":false})"},
+      {"POST", "/v1/admin/backups", "", 201},
+      {"GET", "/v1/admin/backups/BACKUP/segments/1.1.99", "", 404},
+      {"DELETE", "/v1/admin/backups/BACKUP"},
+      {"POST", "/v1/admin/restores", R"({"settings":"x"})", 400},
+      {"POST", "/v1/admin/restores/1/rows?index=orders", R"({"merchant":"a","id":"1","version":1})",
+       404},
+      {"POST", "/v1/admin/restores/1/finish", R"({"settings":"x","orders":0})", 400},
+      {"DELETE", "/v1/admin/restores", "", 404},
       {"GET", "/v1/admin/buffer"},
       {"PATCH", "/v1/admin/buffer", R"({"window":"2s"})"},
       {"POST", "/v1/admin/buffer/flush"},
@@ -214,7 +230,8 @@ TEST_F(EveryRouteTest, NoRouteLeaksToNoKeyToAnotherMerchantOrWithoutTheScopePers
     EXPECT_EQ(send(stranger).status(), access == Access::kOpen ? 200 : 401);
     EXPECT_THAT(send(other).body(),
                 AllOf(Not(HasSubstr("belongs-to-a")), Not(HasSubstr("private"))));
-    EXPECT_EQ(send(reader).status() == 403, access == Access::kWrite || access == Access::kAdmin);
+    const bool is_for_operators = access == Access::kAdmin || access == Access::kMetrics;
+    EXPECT_EQ(send(reader).status() == 403, access == Access::kWrite || is_for_operators);
     EXPECT_EQ(api().Get("/v1/merchants/a/changes").At("changes"), before);
 
     const Answer answer = send(clerk);
@@ -223,8 +240,7 @@ TEST_F(EveryRouteTest, NoRouteLeaksToNoKeyToAnotherMerchantOrWithoutTheScopePers
     PutOrders();
     const Answer blind = send(writer);
     const bool also_reads = row.target.ends_with("1?_source") || row.target.ends_with("_by_query");
-    EXPECT_EQ(blind.status() == 403,
-              access == Access::kRead || access == Access::kAdmin || also_reads);
+    EXPECT_EQ(blind.status() == 403, access == Access::kRead || is_for_operators || also_reads);
     EXPECT_THAT(blind.body(), Not(HasSubstr("belongs-to-a")));
   }
   EXPECT_GE(shown_to_clerk, 20);
@@ -238,11 +254,15 @@ TEST_F(EveryRouteTest, TheOpenApiDocumentDescribesEachRouteItsParametersAndItsRe
     SCOPED_TRACE(row.method + " " + row.target);
     if (row.target.ends_with("KEY")) row.target.replace(row.target.size() - 3, 3, key_id);
     PutOrders();
+    if (const size_t at = row.target.find("BACKUP"); at != std::string::npos)
+      row.target.replace(at, 6, api().Post("/v1/admin/backups").At("id"));
     row = WithPins(row, api());
     const Answer answer = api().Call(row.method, row.target, row.body);
     EXPECT_EQ(answer.status(), row.admin_status) << answer.body();
     const Route& route = RouteOf(row);
-    if (!route.pattern.starts_with("/v1/") && route.access != Access::kOpen) continue;
+    const bool is_open_api =
+        route.access == Access::kOpen && !route.pattern.starts_with("/console");
+    if (!route.pattern.starts_with("/v1/") && !is_open_api) continue;
     const Json& operation = document.Operation(row.method, route.pattern);
     ASSERT_TRUE(operation.is_object());
     described.insert(&operation);

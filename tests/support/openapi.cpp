@@ -67,7 +67,7 @@ std::string OpenApi::Check(const Json& reference, const Json& value) const {
 
 std::string OpenApi::CheckBody(const Json& content, const std::string& body) const {
   if (content.is_null()) return "there should be no such body";
-  if (content.key == "text/csv") return {};
+  if (!content.key.contains("json")) return {};
   for (const std::string_view line :
        Split(Trim(body), content.key == "application/x-ndjson" ? '\n' : '\0')) {
     JsonDocument json;

@@ -1,5 +1,6 @@
 #include "tests/support/process.h"
 
+#include "base/text.h"
 #include "tests/support/relay.h"
 
 #include <fcntl.h>
@@ -65,7 +66,7 @@ Address Process::AwaitAddress() const {
     return !line.empty();
   });
   Require(started, output());
-  return *ParseAddress(line.substr(line.rfind('/') + 1));
+  return *ParseAddress(Split(line.substr(line.rfind('/') + 1), '"').front());  // JSON ends with "}.
 }
 
 bool Eventually(const std::function<bool()>& holds) {

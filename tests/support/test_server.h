@@ -11,12 +11,22 @@
 
 namespace ordex {
 
+// One line of JSON for an order created on that day of January 2026. `more` is further members.
+inline std::string Order(std::string_view merchant, std::string_view id, int day = 1,
+                         std::string_view more = "") {
+  return fmt::format(
+      R"({{"merchant_id":"{}","order_id":"{}","created_at":"2026-01-{:02}T12:00:00Z"{}{}}})"
+      "\n",
+      merchant, id, day, more.empty() ? "" : ",", more);
+}
+
 // `ordex serve` inside the test's process, on a free port.
 class TestServer {
  public:
-  explicit TestServer(NodeOptions node = {}, uint32_t hot_shards = 4, bool runs_migrations = true)
-      : options_{folder_ / "data", {"127.0.0.1", 0}, kTestAdminKey, hot_shards, node,
-                 nullptr,          runs_migrations} {
+  explicit TestServer(NodeOptions node = {}, uint32_t hot_shards = 4, bool runs_migrations = true,
+                      MonitorOptions monitor = {})
+      : options_{folder_ / "data", {"127.0.0.1", 0}, kTestAdminKey,     hot_shards, node,
+                 nullptr,          runs_migrations,  std::move(monitor)} {
     Restart();
   }
 
@@ -53,15 +63,6 @@ class ServerTest : public testing::Test {
       : server_(node, 4, runs_migrations) {}
 
   Api& api() { return server_.api(); }
-
-  // One line of JSON for an order created on that day of January 2026. `more` is further members.
-  static std::string Order(std::string_view merchant, std::string_view id, int day = 1,
-                           std::string_view more = "") {
-    return fmt::format(
-        R"({{"merchant_id":"{}","order_id":"{}","created_at":"2026-01-{:02}T12:00:00Z"{}{}}})"
-        "\n",
-        merchant, id, day, more.empty() ? "" : ",", more);
-  }
 
   TestServer server_;
 };
