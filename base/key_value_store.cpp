@@ -2,7 +2,10 @@
 
 #include <rocksdb/db.h>
 
+#include <array>
+
 #include "base/files.h"
+#include "base/log.h"
 
 namespace ordex {
 namespace {
@@ -13,11 +16,19 @@ absl::Status Convert(const rocksdb::Status& status, const std::string& path) {
                status.ToString());
 }
 
-rocksdb::WriteOptions Synced() {
-  rocksdb::WriteOptions options;
-  options.sync = true;
-  return options;
-}
+// In place of RocksDB's own log file, in whose writer Debian's build aborts once the disk is full.
+class ErrorLog final : public rocksdb::Logger {
+ public:
+  ErrorLog() : Logger(rocksdb::ERROR_LEVEL) {}
+
+  using Logger::Logv;
+  void LogHeader(const char* /*format*/, va_list /*arguments*/) override {}
+  void Logv(const char* format, va_list arguments) override {
+    std::array<char, 500> line{};
+    static_cast<void>(vsnprintf(line.data(), line.size(), format, arguments));
+    LogLine(Severity::kError, line.data());
+  }
+};
 
 }  // namespace
 
@@ -40,8 +51,7 @@ absl::StatusOr<std::unique_ptr<KeyValueStore>> KeyValueStore::Open(const std::st
   options.enable_write_thread_adaptive_yield = false;
   options.allow_concurrent_memtable_write = false;
   options.allow_fallocate = false;
-  options.info_log_level = rocksdb::WARN_LEVEL;
-  options.keep_log_file_num = 2;
+  options.info_log = std::make_shared<ErrorLog>();
   options.stats_dump_period_sec = 0;
   rocksdb::DB* db = nullptr;
   RETURN_IF_ERROR(Convert(rocksdb::DB::Open(options, path, &db), path));
@@ -69,30 +79,54 @@ absl::Status KeyValueStore::Scan(std::string_view begin, std::string_view end,
   return Convert(at->status(), path_);
 }
 
+absl::Status KeyValueStore::Write(rocksdb::WriteBatch& batch) {
+  rocksdb::WriteOptions options;
+  options.sync = true;
+  const rocksdb::Status status = db_->Write(options, &batch);
+  has_failed_ = !status.ok();
+  return Convert(status, path_);
+}
+
+absl::Status KeyValueStore::CheckWritable() {
+  constexpr uint64_t kKeptFreeMebibytes = 64;
+  if (const DiskSpace space = SpaceAt(path_);
+      space.bytes != 0 && space.free_bytes < kKeptFreeMebibytes << 20)
+    return Error(Fault::kUnavailable, "the disk is full: writes need {} MiB free",
+                 kKeptFreeMebibytes);
+  if (!has_failed_) return absl::OkStatus();
+  // RocksDB takes changes again once there is space, but after any other error only when reopened.
+  rocksdb::WriteBatch nothing;
+  const absl::Status tried = Write(nothing);
+  if (tried.ok()) return tried;
+  return Error(Fault::kUnavailable, "the disk is full or has failed: {}", MessageOf(tried));
+}
+
 absl::Status KeyValueStore::Put(std::string_view key, std::string_view value) {
-  return Convert(db_->Put(Synced(), key, value), path_);
+  return PutAll({{std::string(key), value}});
 }
 
 absl::Status KeyValueStore::PutAll(
     const std::vector<std::pair<std::string, std::string_view>>& entries) {
   rocksdb::WriteBatch batch;
   for (const auto& [key, value] : entries) RETURN_IF_ERROR(Convert(batch.Put(key, value), path_));
-  return Convert(db_->Write(Synced(), &batch), path_);
+  return Write(batch);
 }
 
 absl::Status KeyValueStore::Apply(const Changes& changes) {
   rocksdb::WriteBatch batch;
   for (const auto& [key, value] : changes)
     RETURN_IF_ERROR(Convert(value ? batch.Put(key, *value) : batch.Delete(key), path_));
-  return Convert(db_->Write(Synced(), &batch), path_);
+  return Write(batch);
 }
 
 absl::Status KeyValueStore::Erase(std::string_view key) {
-  return Convert(db_->Delete(Synced(), key), path_);
+  return Apply({{std::string(key), std::nullopt}});
 }
 
 absl::Status KeyValueStore::EraseRange(std::string_view begin, std::string_view end) {
-  return Convert(db_->DeleteRange(Synced(), db_->DefaultColumnFamily(), begin, end), path_);
+  rocksdb::WriteBatch batch;
+  RETURN_IF_ERROR(Convert(batch.DeleteRange(begin, end), path_));
+  return Write(batch);
 }
 
 absl::Status KeyValueStore::Compact() {

@@ -2,6 +2,7 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <optional>
@@ -13,7 +14,8 @@
 
 namespace rocksdb {
 class DB;
-}
+class WriteBatch;
+}  // namespace rocksdb
 
 namespace ordex {
 
@@ -33,6 +35,10 @@ class KeyValueStore {
   [[nodiscard]] absl::Status Scan(std::string_view begin, std::string_view end,
                                   Visitor visit) const;
 
+  // Fails with kUnavailable while the disk is nearly full or changes keep failing. A caller that
+  // asks first can refuse a write cleanly, and leaves room to flush, restart and delete an index.
+  [[nodiscard]] absl::Status CheckWritable();
+
   // After a failure the change may still show up on the next start.
   [[nodiscard]] absl::Status Put(std::string_view key, std::string_view value);
   // All of them or none, with one sync.
@@ -49,9 +55,11 @@ class KeyValueStore {
 
  private:
   KeyValueStore(std::string path, rocksdb::DB* db);
+  absl::Status Write(rocksdb::WriteBatch& batch);
 
   std::string path_;
   std::unique_ptr<rocksdb::DB> db_;
+  std::atomic<bool> has_failed_ = false;  // The last change.
 };
 
 }  // namespace ordex

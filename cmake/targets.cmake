@@ -1,7 +1,7 @@
 set(ORDEX_GENERATED ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${ORDEX_GENERATED})
 
-# Precompiled, which saves a third of the build. scripts/lint compiles each file without them.
+# Precompiled, which saves a third of the build.
 set(ORDEX_COMMON_HEADERS
     <absl/container/flat_hash_map.h> <absl/status/statusor.h> <algorithm> <array> <atomic> <chrono>
     <condition_variable> <coroutine> <deque> <fmt/format.h> <functional> <map> <memory> <mutex>

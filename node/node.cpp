@@ -135,6 +135,11 @@ Future<absl::StatusOr<std::vector<WriteResult>>> Node::Write(const ShardTarget& 
                  target.shard, options_.reserved_disk_bytes >> 20);
   }
   if (!slot.ok()) return Future<ShardWriter::Results>::Ready(slot.status());
+  // A move must be able to end. A repeat may have been applied, so it cannot be told otherwise.
+  if (request.policy.move_attempt == 0 && !ticket.in_doubt_since) {
+    if (absl::Status room = storage_.CheckWritable(); !room.ok())
+      return Future<ShardWriter::Results>::Ready(std::move(room));
+  }
   return (*slot)->writer->Submit(target, request, std::move(ticket));
 }
 

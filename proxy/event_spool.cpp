@@ -81,6 +81,7 @@ absl::Status EventSpool::Add(std::span<const Event> events, const WritePolicy& p
   const uint32_t max_megabytes = services_->maps.Current()->buffer.max_megabytes;
   if (waiting_bytes_ >= uint64_t{max_megabytes} * 1'000'000)
     return Error(Fault::kOverloaded, "the update buffer is full, at {} MB", max_megabytes);
+  RETURN_IF_ERROR(storage_.CheckWritable());
   RETURN_IF_ERROR(Reclassify(Enlist(), Fault::kUnavailable));
   std::vector<std::pair<std::string, std::string_view>> entries;
   entries.reserve(events.size());

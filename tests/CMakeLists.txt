@@ -3,7 +3,7 @@ find_package(PostgreSQL REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/benchmarks/")
+list(FILTER sources EXCLUDE REGEX "/(benchmarks|faulty_disk)/")
 add_executable(ordex_tests ${sources})
 target_link_libraries(ordex_tests PRIVATE ordex_cli GTest::gmock_main PkgConfig::highway
                       PkgConfig::kafka PostgreSQL::PostgreSQL ZLIB::ZLIB)
@@ -16,7 +16,11 @@ target_compile_definitions(ordex_tests PRIVATE ORDEX_BINARY="$<TARGET_FILE:ordex
                            ORDEX_PACKAGING="${PROJECT_SOURCE_DIR}/packaging"
                            ORDEX_DOCS="${PROJECT_SOURCE_DIR}/docs"
                            ORDEX_CLIENTS="${CMAKE_CURRENT_SOURCE_DIR}/clients")
-add_dependencies(ordex_tests ordex)
+add_library(faulty_disk MODULE faulty_disk/preload.cpp)
+target_compile_options(faulty_disk PRIVATE -O0 -fno-sanitize=all)
+set_source_files_properties(support/faulty_disk.cpp PROPERTIES COMPILE_DEFINITIONS
+                            ORDEX_FAULTY_DISK="$<TARGET_FILE:faulty_disk>")
+add_dependencies(ordex_tests ordex faulty_disk)
 # scripts/compare runs the tests that need OpenSearch.
 gtest_discover_tests(ordex_tests DISCOVERY_MODE PRE_TEST TEST_FILTER -Peer* PROPERTIES TIMEOUT 600)
 

@@ -189,7 +189,7 @@ TEST_F(MonitorTest, MetricsCountRequestsUnderLabelsThatNoUserChooses) {
   while (limited.Get("/orders/_count").status() != 429) {
   }
   for (const std::string name : {"chosen1", "chosen2"}) {
-    api.Get("/v1/merchants/" + name + "/orders?status=" + name);
+    api.Get(fmt::format("/v1/merchants/{0}/orders?status={0}", name));
     api.Get("/v1/" + name);
   }
   Api scraper(server_->address(), api.CreateKey(R"({"all_merchants":true,"scopes":["metrics"]})"));

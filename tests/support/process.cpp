@@ -53,6 +53,12 @@ int Process::Wait() {
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+bool Process::has_ended() const {
+  siginfo_t facts{};
+  return pid_ == 0 ||
+         (waitid(P_PID, pid_, &facts, WEXITED | WNOHANG | WNOWAIT) == 0 && facts.si_pid != 0);
+}
+
 std::string Process::output() const { return ReadFile(folder_ / "output").value_or(""); }
 
 Address Process::AwaitAddress() const {

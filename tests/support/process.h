@@ -25,6 +25,8 @@ class Process {
   void Signal(int signal) const;
   // The exit code, or 128 plus the signal that ended it.
   int Wait();
+  // Does not wait.
+  [[nodiscard]] bool has_ended() const;
   // Standard output and standard error so far.
   [[nodiscard]] std::string output() const;
 
