@@ -77,6 +77,7 @@ struct HttpReader::State {
 
   Socket& socket;
   beast::flat_buffer buffer;
+  BodyWatcher watcher;
   std::optional<Parser<true>> request;
   std::optional<Parser<false>> response;
 
@@ -103,6 +104,16 @@ struct HttpReader::State {
     return !error && used > 0;
   }
 
+  // For what has arrived. A peer that only announces a large body must not get its memory.
+  absl::Status MakeRoom(std::string& body, size_t most) const {
+    const size_t needed = std::min(body.size() + buffer.size(), most);
+    if (needed <= body.capacity()) return absl::OkStatus();
+    const size_t size = std::min(8 * needed, most);
+    if (watcher) RETURN_IF_ERROR(watcher(size));
+    body.reserve(size);
+    return absl::OkStatus();
+  }
+
   std::span<char> Space(size_t size) {
     return {static_cast<char*>(buffer.prepare(size).data()), size};
   }
@@ -125,9 +136,10 @@ struct HttpReader::State {
     const uint64_t announced = parser.content_length().value_or(0);
     if (parser.is_done()) co_return absl::OkStatus();
     if (announced > max_bytes) co_return BodyTooLarge(max_bytes);
-    parser.body().reserve(announced);
     parser.eager(true);
     while (true) {
+      CO_RETURN_IF_ERROR(
+          MakeRoom(parser.body(), announced > 0 ? announced : max_bytes + kReadBytes));
       CO_ASSIGN_OR_RETURN(const bool progressed, Feed(parser));
       if (parser.body().size() > max_bytes) co_return BodyTooLarge(max_bytes);
       if (parser.is_done() || (is_enough != nullptr && is_enough(parser.body())))
@@ -144,6 +156,8 @@ struct HttpReader::State {
 HttpReader::HttpReader(Socket& socket) : state_(std::make_unique<State>(socket)) {}
 
 HttpReader::~HttpReader() = default;
+
+void HttpReader::WatchBodies(BodyWatcher watcher) { state_->watcher = std::move(watcher); }
 
 Future<absl::Status> HttpReader::ReadHead(HttpRequest& request) {
   return state_->ReadHead(state_->request.emplace(request));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -21,6 +22,9 @@ class HttpReader {
   // Reads up to the body. The message must stay in place until its body has been read.
   Future<absl::Status> ReadHead(HttpRequest& request);
   Future<absl::Status> ReadHead(HttpResponse& response, bool has_body);
+  // Is told each size that a body's buffer is about to have, and may refuse it.
+  using BodyWatcher = std::function<absl::Status(size_t bytes)>;
+  void WatchBodies(BodyWatcher watcher);
   // Reads the rest, plain or chunked. Fails once the peer has been silent for `patience`.
   Future<absl::Status> ReadBody(size_t max_bytes, std::chrono::milliseconds patience,
                                 BodyTest is_enough = nullptr);

@@ -1,5 +1,6 @@
 #include "base/http_server.h"
 
+#include <atomic>
 #include <vector>
 
 #include "base/http_reader.h"
@@ -15,11 +16,16 @@ using namespace std::chrono_literals;
 constexpr auto kIdleTimeout = 5min;
 constexpr auto kTransferTimeout = 60s;
 constexpr auto kAnswerTimeout = 24h;
+constexpr size_t kMaxHeldMebibytes = 1024;
+constexpr size_t kFreeBytes = size_t{1} << 20;  // So that a flood of large ones stops no small one.
 
 class HttpSession final : public Session, public HttpExchange {
  public:
-  HttpSession(std::shared_ptr<Socket> socket, const HttpHandler& handler)
-      : socket_(std::move(socket)), handler_(handler), reader_(*socket_) {}
+  HttpSession(std::shared_ptr<Socket> socket, const HttpHandler& handler,
+              std::atomic<size_t>& all_held)
+      : socket_(std::move(socket)), handler_(handler), reader_(*socket_), all_held_(all_held) {
+    reader_.WatchBodies(std::bind_front(&HttpSession::Hold, this));
+  }
 
   HttpRequest& request() override { return request_; }
 
@@ -32,6 +38,17 @@ class HttpSession final : public Session, public HttpExchange {
     co_return status;
   }
 
+  absl::Status Hold(size_t bytes) override {
+    if (bytes <= kFreeBytes) bytes = 0;
+    if (bytes == held_) return absl::OkStatus();
+    const size_t before = std::exchange(held_, bytes);
+    if ((all_held_ += bytes - before) <= kMaxHeldMebibytes << 20 || bytes < before)
+      return absl::OkStatus();
+    all_held_ -= std::exchange(held_, 0);
+    return Error(Fault::kOverloaded, "large requests and replies already take the {} MiB allowed",
+                 kMaxHeldMebibytes);
+  }
+
   [[nodiscard]] bool HasClientGone() const override { return socket_->HasPeerGone(); }
   [[nodiscard]] std::string ClientAddress() const override { return socket_->PeerAddress(); }
 
@@ -39,7 +56,6 @@ class HttpSession final : public Session, public HttpExchange {
     while (!stopping_) {
       request_.headers.clear();
       request_.method.clear();
-      std::string().swap(request_.body);
       socket_->CloseAfter(kIdleTimeout);
       idle_ = true;
       const absl::Status head = co_await reader_.ReadHead(request_);
@@ -57,6 +73,8 @@ class HttpSession final : public Session, public HttpExchange {
       const bool stays_open = consumed && reader_.keep_alive() && !stopping_ &&
                               (response.stream == nullptr || reader_.takes_chunks());
       const absl::Status sent = co_await Send(response, stays_open);
+      std::string().swap(request_.body);
+      Hold(0).IgnoreError();
       if (sent.ok() && !consumed) co_await DiscardInput();
       if (!sent.ok() || !stays_open) break;
     }
@@ -115,6 +133,8 @@ class HttpSession final : public Session, public HttpExchange {
   std::shared_ptr<Socket> socket_;
   const HttpHandler& handler_;
   HttpReader reader_;
+  std::atomic<size_t>& all_held_;  // Of the whole server.
+  size_t held_ = 0;
   HttpRequest request_;
   std::string head_;
   bool idle_ = true;
@@ -125,10 +145,12 @@ class HttpSession final : public Session, public HttpExchange {
 
 absl::StatusOr<std::unique_ptr<TcpServer>> StartHttpServer(const Address& address, TlsContext tls,
                                                            HttpHandler handler) {
-  return TcpServer::Start(address, std::move(tls),
-                          [handler = std::move(handler)](std::shared_ptr<Socket> socket) {
-                            return std::make_unique<HttpSession>(std::move(socket), handler);
-                          });
+  return TcpServer::Start(
+      address, std::move(tls),
+      [handler = std::move(handler),
+       held = std::make_shared<std::atomic<size_t>>()](std::shared_ptr<Socket> socket) {
+        return std::make_unique<HttpSession>(std::move(socket), handler, *held);
+      });
 }
 
 }  // namespace ordex

@@ -19,6 +19,9 @@ class HttpExchange {
   [[nodiscard]] virtual HttpRequest& request() = 0;
   // Fills request().body. Call it at most once, before leaving the connection's thread.
   virtual Future<absl::Status> ReadBody(size_t max_bytes) = 0;
+  // Counts `bytes` for this request, in place of its body, until the reply is sent. Fails with
+  // kOverloaded if the server's large requests and replies would then take too much memory.
+  [[nodiscard]] virtual absl::Status Hold(size_t bytes) = 0;
   // These two are safe on any thread.
   [[nodiscard]] virtual bool HasClientGone() const = 0;
   [[nodiscard]] virtual std::string ClientAddress() const = 0;

@@ -53,6 +53,7 @@ absl::StatusOr<std::unique_ptr<KeyValueStore>> KeyValueStore::Open(const std::st
   options.allow_fallocate = false;
   options.info_log = std::make_shared<ErrorLog>();
   options.stats_dump_period_sec = 0;
+  options.db_host_id.clear();
   rocksdb::DB* db = nullptr;
   RETURN_IF_ERROR(Convert(rocksdb::DB::Open(options, path, &db), path));
   return std::unique_ptr<KeyValueStore>(new KeyValueStore(path, db));
@@ -93,6 +94,10 @@ absl::Status KeyValueStore::CheckWritable() {
       space.bytes != 0 && space.free_bytes < kKeptFreeMebibytes << 20)
     return Error(Fault::kUnavailable, "the disk is full: writes need {} MiB free",
                  kKeptFreeMebibytes);
+  return CheckRecovered();
+}
+
+absl::Status KeyValueStore::CheckRecovered() {
   if (!has_failed_) return absl::OkStatus();
   // RocksDB takes changes again once there is space, but after any other error only when reopened.
   rocksdb::WriteBatch nothing;
@@ -130,9 +135,14 @@ absl::Status KeyValueStore::EraseRange(std::string_view begin, std::string_view 
 }
 
 absl::Status KeyValueStore::Compact() {
+  // Debian's RocksDB aborts at the second flush of a log that has failed.
+  const std::lock_guard lock(compact_mutex_);
+  RETURN_IF_ERROR(CheckRecovered());
   rocksdb::CompactRangeOptions options;
   options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
-  return Convert(db_->CompactRange(options, nullptr, nullptr), path_);
+  const rocksdb::Status status = db_->CompactRange(options, nullptr, nullptr);
+  if (!status.ok()) has_failed_ = true;
+  return Convert(status, path_);
 }
 
 }  // namespace ordex

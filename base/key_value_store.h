@@ -5,6 +5,7 @@
 #include <atomic>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -56,9 +57,11 @@ class KeyValueStore {
  private:
   KeyValueStore(std::string path, rocksdb::DB* db);
   absl::Status Write(rocksdb::WriteBatch& batch);
+  absl::Status CheckRecovered();
 
   std::string path_;
   std::unique_ptr<rocksdb::DB> db_;
+  std::mutex compact_mutex_;
   std::atomic<bool> has_failed_ = false;  // The last change.
 };
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 
+#include "base/log.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/examples.h"
@@ -96,7 +97,12 @@ class CommandLine {
     if (status.ok()) status = chosen_();
     if (status.ok()) return std::fflush(stdout) == 0 ? 0 : 1;
     static_cast<void>(std::fflush(stdout));
-    fmt::print(stderr, "ordex: {}\n", Printable(MessageOf(status)));
+    if (server_.log_format == "json") {
+      SetLogStyle(Severity::kError, true);
+      LogLine(Severity::kError, MessageOf(status));
+    } else {
+      fmt::print(stderr, "ordex: {}\n", Printable(MessageOf(status)));
+    }
     return 1;
   }
 
@@ -190,7 +196,7 @@ class CommandLine {
     restore
         .add_option("--backup", backup_.number,
                     "Its number in `backup --list`; the latest by default")
-        ->check(CLI::PositiveNumber);
+        ->check(CLI::Range(1, 1'000'000'000));
     restore.add_flag("--abort", backup_.abort, "Undo a restore that was cut off");
   }
 

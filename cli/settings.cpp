@@ -23,6 +23,7 @@ struct Text {
   [[nodiscard]] absl::Status Read(const toml::node& node) const {
     if (!node.is_string()) return BadArgument("it must be a text in quotes");
     value = node.as_string()->get();
+    if (value.starts_with('~')) return BadArgument("only a shell knows ~; write the whole path");
     if (choices.empty() || std::ranges::contains(Split(choices, ' '), value))
       return absl::OkStatus();
     return BadArgument("it must be one of: {}", choices);
@@ -69,8 +70,9 @@ struct Time {
     const std::optional<int64_t> time =
         ParseDuration(node.value_or(std::string_view()), {"ms", "s", "m", "h", "d"});
     if (!time || *time < min || *time > kYear)
-      return BadArgument(R"(it must be a time in quotes such as "30s" or "5m", from {}ms to 365d)",
-                         min);
+      return BadArgument(
+          R"(it must be a time in quotes, as a whole number and one unit such as "90s" or "5m", from {}ms to 365d)",
+          min);
     millis = *time;
     return absl::OkStatus();
   }

@@ -1,4 +1,6 @@
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+if(ORDEX_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_compile_options(-w) # For libFuzzer. The warnings that count are GCC's and clang-tidy's.
+elseif(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
   message(FATAL_ERROR "ordex needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is "
                       "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. Set CXX to it.")
 endif()
@@ -22,6 +24,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 if(ORDEX_SANITIZE)
   add_compile_options(-fsanitize=${ORDEX_SANITIZE} -fno-sanitize-recover=all -g1)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
   add_link_options(-fsanitize=${ORDEX_SANITIZE})
 endif()
 

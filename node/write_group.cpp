@@ -173,8 +173,17 @@ void WriteGroup::Store(const WriteOp& op) {
 }
 
 absl::Status WriteGroup::Restore(const WriteOp& op) {
-  if (order_.stamp.seq != 0) return absl::OkStatus();
   const StoredText text = SplitStored(op.body);
+  // A row may be sent twice. In a plain index, two of the backup's shards may also have had its id.
+  if (order_.stamp.seq != 0 && (text.source.empty() || order_.presence != Presence::kTombstone)) {
+    if (text.source.empty() || text.source == SplitStored(order_.text).source)
+      return absl::OkStatus();
+    return Error(
+        Fault::kConflict,
+        "the id {} has documents under several routing values, which meet on one shard here; "
+        "run `ordex admin restore --abort`, and add hot clusters and shards as the source had them",
+        Quoted(op.id));
+  }
   Presence presence = op.kind == WriteOp::Kind::kRestore ? Presence::kTombstone : Presence::kMarker;
   if (!text.source.empty()) {
     RETURN_IF_ERROR(editor_.Reread(text.source, *context_.schema));

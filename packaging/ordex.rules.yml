@@ -24,6 +24,13 @@ groups:
         annotations:
           summary: Shard {{ $labels.shard }} of {{ $labels.cluster }} is not served
 
+      - alert: OrdexRed
+        expr: min(ordex_health) == 2
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: Some orders are not served, or a restore is unfinished; see `ordex admin status`
+
       - alert: OrdexCopyLost
         expr: 0 < max by (cluster, shard) (ordex_shard_copies) < max by (cluster, shard) (ordex_shard_copies_wanted)
         for: 30s

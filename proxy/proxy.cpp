@@ -87,7 +87,7 @@ Future<absl::Status> ReadBody(HttpExchange& exchange, size_t max_bytes, Executor
   // A small body can unpack to a thousand times its size.
   if (body.size() * 1000 > kMaxBytesOnEventLoop) co_await ResumeOn(workers);
   CO_ASSIGN_OR_RETURN(body, Gunzip(body, max_bytes));
-  co_return absl::OkStatus();
+  co_return exchange.Hold(body.size());
 }
 
 }  // namespace
@@ -183,6 +183,9 @@ Reply Proxy::Admit(HttpExchange& exchange, const Target& target, Monitor::Reques
     Audit(parts_.folder + "/audit.log", exchange.ClientAddress(), noted.id, route.pattern, request,
           reply.ok() ? reply->status : HttpStatusOf(reply.status()));
   }
+  // A client that does not read keeps its reply in memory. A write's reply must get through.
+  if (reply.ok() && route.access == Access::kRead)
+    CO_RETURN_IF_ERROR(exchange.Hold(request.body.size() + reply->body.size()));
   if (reply.ok() && reply->stream != nullptr) {
     reply->stream = std::make_shared<TicketedStream>(
         std::move(reply->stream), std::move(ticket), [this, &request] {
@@ -216,7 +219,10 @@ Reply Proxy::Run(const Call& first, const Route& route, HttpExchange& exchange) 
           : Error(Fault::kUnavailable,
                   "there is no hot cluster yet; add one with `ordex admin cluster add`");
     }
-    if (!map->restore.empty() && !MayRunDuringRestore(route)) co_return CheckNotRestoring(*map);
+    // An operator is told at once, and a client to try again.
+    if (!map->restore.empty() && !MayRunDuringRestore(route))
+      co_return Reclassify(CheckNotRestoring(*map),
+                           route.access == Access::kAdmin ? Fault::kConflict : Fault::kUnavailable);
     if (plan > 1) {
       CO_RETURN_IF_ERROR(
           Caller::Authenticate(first.request.Header("Authorization"), *map, admin_digest_)

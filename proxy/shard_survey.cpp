@@ -69,7 +69,7 @@ CopyCount CountCopies(const Services& services, const ClusterMap& map, const Sur
 }
 
 Health HealthOf(const Services& services, const ClusterMap& map, const Survey& survey) {
-  if (map.hot_slots.empty()) return Health::kRed;
+  if (map.hot_slots.empty() || !map.restore.empty()) return Health::kRed;
   Health health = services.maps.health().ok() ? Health::kGreen : Health::kYellow;
   for (ShardId shard = 1; shard < map.next_shard_id; ++shard)
     health = std::max(health, CountCopies(services, map, survey, shard).health());

@@ -83,7 +83,19 @@ struct QueryWriter {
   }
 };
 
+bool HasItsParts(const wire::Query& in) {
+  switch (in.kind()) {
+    case wire::Query::NUMBER_RANGE:
+    case wire::Query::PHRASE: return in.numbers_size() == 2;
+    case wire::Query::TERM_RANGE: return in.terms_size() == 2;
+    case wire::Query::PATTERN: return in.terms_size() == 1;
+    case wire::Query::NESTED: return in.must_size() == 1;
+    default: return true;
+  }
+}
+
 absl::StatusOr<Query> FromWire(const wire::Query& in) {
+  if (!HasItsParts(in)) return BadArgument("a peer has sent a query that lacks a part");
   const ColumnRef column = FromWire(in.column());
   std::vector<std::string> terms(in.terms().begin(), in.terms().end());
   switch (in.kind()) {
@@ -162,6 +174,8 @@ absl::StatusOr<Scoring> FromWire(const wire::Scoring& in) {
                   .mode = static_cast<Scoring::Mode>(in.mode())};
   ASSIGN_OR_RETURN(scoring.condition, FromWire(in.condition()));
   ASSIGN_OR_RETURN(const Query phrase, FromWire(in.phrase()));
+  if (phrase.As<PhraseQuery>() == nullptr)
+    return BadArgument("a peer has sent a score without its phrase");
   scoring.phrase = *phrase.As<PhraseQuery>();
   for (const wire::Scoring& part : in.parts()) {
     ASSIGN_OR_RETURN(scoring.parts.emplace_back(), FromWire(part));

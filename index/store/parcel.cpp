@@ -106,10 +106,11 @@ absl::StatusOr<std::string> RebuildParcel(std::span<const RowRef> rows, const Sc
     if (change.presence == Presence::kOrder) {
       ASSIGN_OR_RETURN(const Json* order, json.ParseObject(SplitStored(change.source).source));
       if (const absl::Status fit = ParseDocument(schema, *order, {}, document); !fit.ok()) {
-        return Error(Fault::kBadDocument, "the order {}{} does not fit the new mapping: {}",
-                     Quoted(change.id),
-                     change.merchant.empty() ? "" : " of " + Quoted(change.merchant),
-                     MessageOf(fit));
+        // Without the value: this is kept in the map, which no erasure reaches.
+        return Error(
+            Fault::kBadDocument, "the order {}{} does not fit the new mapping in its field {}",
+            Quoted(change.id), change.merchant.empty() ? "" : " of " + Quoted(change.merchant),
+            Quoted(FieldOf(fit)));
       }
     }
     batch.Add(change, change.presence == Presence::kOrder ? &document : nullptr, std::nullopt);

@@ -17,7 +17,8 @@ constexpr std::string_view kSuffix = ".json";
 }  // namespace
 
 absl::StatusOr<Backup> Backup::Read(const Json& json) {
-  Backup backup{.settings = std::string(json["settings"].text)};
+  Backup backup{.installation = std::string(json["installation"].text),
+                .settings = std::string(json["settings"].text)};
   for (const Json& segment : json["segments"]) {
     const auto checksum = ParseNumber<uint64_t>(segment["checksum"].text);
     const auto bytes = ParseNumber<uint64_t>(segment["bytes"].text);
@@ -35,20 +36,19 @@ absl::StatusOr<Backup> Backup::Read(const Json& json) {
 }
 
 absl::StatusOr<BackupFolder> BackupFolder::Open(const std::string& path, bool to_write) {
-  const std::vector<std::string> names = ListFolder(path);
+  const absl::StatusOr<std::string> format = ReadFile(path + "/FORMAT");
   const auto is_left_by_others = [](const std::string& name) {
     return name != "lost+found" && !name.starts_with("FORMAT");
   };
-  if (!std::ranges::contains(names, "FORMAT")) {
+  if (!format.ok()) {
+    if (FaultOf(format.status()) != Fault::kNotFound) return format.status();
     if (!to_write) return Error(Fault::kNotFound, "{} has no backup", path);
-    if (std::ranges::any_of(names, is_left_by_others))
+    if (std::ranges::any_of(ListFolder(path), is_left_by_others))
       return BadArgument("{} has other files; give backups a folder of their own", path);
     RETURN_IF_ERROR(CreateFolder(path));
     RETURN_IF_ERROR(WriteFileDurably(path + "/FORMAT", kFormat));
-  }
-  ASSIGN_OR_RETURN(const std::string format, ReadFile(path + "/FORMAT"));
-  if (format != kFormat) {
-    return BadArgument("{} holds {}, but this command reads {}", path, Quoted(Trim(format)),
+  } else if (*format != kFormat) {
+    return BadArgument("{} holds {}, but this command reads {}", path, Quoted(Trim(*format)),
                        Quoted(Trim(kFormat)));
   }
   BackupFolder folder(path);

@@ -26,6 +26,7 @@ struct Backup {
 
   uint64_t number = 0;
   std::string taken_at;
+  std::string installation;
   std::string settings;
   std::vector<Part> parts;
   uint64_t orders = 0;

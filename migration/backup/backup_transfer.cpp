@@ -72,6 +72,15 @@ absl::StatusOr<TakenBackup> TakeBackup(JsonClient& server, const BackupFolder& f
         .IgnoreError();
   };
   ASSIGN_OR_RETURN(const Backup backup, Backup::Read(*opened));
+  // Otherwise a server that has lost its disk would push the real backups out with empty ones.
+  for (const uint64_t number : folder.Numbers()) {
+    const absl::StatusOr<Backup> earlier = folder.Load(number);
+    if (!earlier.ok()) continue;
+    if (earlier->installation == backup.installation) break;
+    return Error(
+        Fault::kConflict,
+        "the folder has the backups of another installation; give this one a folder of its own");
+  }
   TakenBackup taken{.warning = std::string((*opened)["warning"].text)};
   uint64_t done = 0;
   for (const Backup::Part& part : backup.parts) {

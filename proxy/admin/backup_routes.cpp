@@ -63,7 +63,8 @@ Reply OpenBackup(const Call& call) {
 
   std::string body;
   JsonWriter out(body);
-  out.BeginObject().Key("id").String(TokenOf(pin)).Key("settings").String(SaveSettings(*map));
+  out.BeginObject().Key("id").String(TokenOf(pin)).Key("installation").String(map->id);
+  out.Key("settings").String(SaveSettings(*map));
   if (!flushed.ok()) {
     out.Key("warning").String(fmt::format(
         "the backup lacks some events that were answered with 202: {}", MessageOf(flushed)));

@@ -68,7 +68,7 @@ void AddShardMetrics(const Call& call, const Survey& survey, ShardId shard, cons
   out.Add("shard_probe_failed", "Whether the last probe failed",
           check.probe && !check.probe->ok() ? 1 : 0, labels);
   out.Add("shard_damaged", "Whether the last check found a wrong checksum, or copies that differ",
-          check.damage().ok() ? 0 : 1, labels);
+          check.DamageGiven(survey.at({shard, ""}).status()).ok() ? 0 : 1, labels);
 }
 
 void AddClusterMetrics(const Call& call, const Survey& survey, MetricSet& out) {

@@ -83,7 +83,8 @@ Reply AddRows(const Call& call) {
     calls.push_back(call.services.shards.Write(index.TargetOn(shard), request));
   CO_ASSIGN_OR_RETURN(const auto answers, co_await Gather(std::move(calls)));
   for (const std::vector<WriteResult>& results : answers) {
-    for (const WriteResult& result : results) CO_RETURN_IF_ERROR(result.status);
+    for (const WriteResult& result : results)
+      CO_RETURN_IF_ERROR(AboutField(index.name(), result.status));
   }
   co_return JsonResponse(fmt::format(R"({{"accepted":{}}})", count));
 }

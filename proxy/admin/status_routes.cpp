@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "base/json_writer.h"
+#include "cluster/map_edits.h"
 #include "cluster/migration_edits.h"
 #include "cluster/placement.h"
 #include "proxy/admin/admin_routes.h"
@@ -18,9 +19,9 @@ class StatusReport {
   StatusReport(const Call& call, const Survey& survey) : call_(call), survey_(survey) {}
 
   std::string Write() {
-    if (const absl::Status store = call_.services.maps.health(); !store.ok()) {
-      out_.Key("problem").String(MessageOf(store));
-    }
+    absl::Status problem = call_.services.maps.health();
+    problem.Update(CheckNotRestoring(call_.map));
+    if (!problem.ok()) out_.Key("problem").String(MessageOf(problem));
     out_.Key("restoring").Boolean(!call_.map.restore.empty());
     is_settled_ = !WouldPlaceAgain();
     out_.Key("clusters").BeginArray();

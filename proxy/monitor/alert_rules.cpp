@@ -27,13 +27,12 @@ void FindShardAlerts(const Observations& seen, const MonitorOptions& limits, Sha
                     facts->orders, limits.max_shard_orders));
   }
   const auto found = seen.checks.find(shard);
-  if (found == seen.checks.end()) return;
-  const ShardCheck& check = found->second;
+  const ShardCheck check = found != seen.checks.end() ? found->second : ShardCheck();
   if (check.probe && !check.probe->ok()) {
     alerts.emplace_back("probe_failed", subject, true,
                         fmt::format("{} failed its probe: {}", name, MessageOf(*check.probe)));
   }
-  if (const absl::Status damage = check.damage(); !damage.ok())
+  if (const absl::Status damage = check.DamageGiven(facts.status()); !damage.ok())
     alerts.emplace_back("copy_damaged", subject, true,
                         fmt::format("{}: {}", name, MessageOf(damage)));
 }
@@ -53,6 +52,9 @@ std::vector<Alert> FindAlerts(const Observations& seen, const MonitorOptions& li
                                       facts->disk.free_bytes >> 20, limits.min_free_disk_percent));
     }
   }
+  if (!seen.map.restore.empty())
+    alerts.emplace_back("restore_unfinished", "restore", true,
+                        "No order is served until the restore is finished or aborted");
   if (seen.slow_queries >= limits.slow_query_count) {
     alerts.emplace_back(
         "slow_queries", "queries", false,

@@ -53,7 +53,7 @@ void Checker::RunDue(const Services& services) {
   for (const ShardId shard : AllShards(services)) {
     const ShardCheck& last = known[shard];
     if (probes_all || (last.probe && !last.probe->ok())) to_probe.push_back(shard);
-    if (verifies_all || (probes_all && !last.damage().ok())) to_verify.push_back(shard);
+    if (verifies_all || (probes_all && !last.DamageGiven({}).ok())) to_verify.push_back(shard);
   }
   Check(services, std::move(to_probe), std::move(to_verify)).Get();
 }

@@ -34,8 +34,11 @@ std::string ShapeOfSql(std::string_view sql) {
 
 void WriteShape(const Json& json, JsonWriter& out) {
   if (json.is_object()) {
+    // The caller makes these names up, and may name a bucket after a buyer.
+    const bool has_labels = json.key == "aggs" || json.key == "aggregations" ||
+                            (json.key == "filters" && json.Find("filters") == nullptr);
     out.BeginObject();
-    for (const Json& member : json) WriteShape(member, out.Key(member.key));
+    for (const Json& member : json) WriteShape(member, out.Key(has_labels ? "?" : member.key));
     out.EndObject();
   } else if (json.is_array()) {
     // A list of ids, or a batch of like searches, has one shape at any length.

@@ -3,6 +3,7 @@
 #include "base/crypto.h"
 #include "base/json_writer.h"
 #include "base/timestamp.h"
+#include "cluster/placement.h"
 #include "proxy/shard_survey.h"
 
 namespace ordex {
@@ -32,6 +33,8 @@ Future<absl::StatusOr<std::string>> Find(ShardClient& shards, ShardTarget target
 }
 
 Future<absl::Status> ProbeOnce(ShardClient& shards, ShardTarget target, std::string id) {
+  // The probe's index may be well while the others are known to be damaged.
+  CO_RETURN_IF_ERROR((co_await shards.Describe(target, {})).status());
   std::string order;
   JsonWriter out(order);
   out.BeginObject().Key("merchant_id").String(kProbeMerchant).Key("order_id").String(id);
@@ -72,6 +75,11 @@ Future<ShardCheck> VerifyOnce(const Services& services, ShardId shard) {
     }
   }
   if (answers.size() > 1) check.copies = absl::OkStatus();
+  if (const size_t wanted =
+          services.is_cluster ? CopiesWanted(*map, map->ClusterOf(shard).first) : 0;
+      answers.size() < wanted)
+    check.copies =
+        Error(Fault::kUnavailable, "only {} of {} could be read", answers.size(), wanted);
   for (size_t i = 1; i < answers.size(); ++i) {
     if (CopiesDiffer(answers[0].second, answers[i].second)) {
       check.copies = Error(Fault::kDamaged, "the copies on {} and {} have different orders",
@@ -95,7 +103,8 @@ Future<absl::Status> ProbeShard(const Services& services, ShardId shard, std::st
 Future<ShardCheck> VerifyShard(const Services& services, ShardId shard) {
   const ShardCheck first = co_await VerifyOnce(services, shard);
   // One copy may have heard of a deleted index a moment before the other.
-  if (first.copies && !first.copies->ok()) co_return co_await VerifyOnce(services, shard);
+  if (first.copies && !first.copies->ok() && FaultOf(*first.copies) == Fault::kDamaged)
+    co_return co_await VerifyOnce(services, shard);
   co_return first;
 }
 

@@ -14,9 +14,9 @@ struct ShardCheck {
   std::optional<absl::Status> checksums;
   std::optional<absl::Status> copies;
 
-  // OK if nothing was found, also where a copy did not answer.
-  [[nodiscard]] absl::Status damage() const {
-    for (const auto& result : {checksums, copies}) {
+  // With how the primary answers now. OK if nothing was found, also where a copy did not answer.
+  [[nodiscard]] absl::Status DamageGiven(const absl::Status& primary) const {
+    for (const auto& result : {checksums, copies, std::optional(primary)}) {
       if (result && !result->ok() && FaultOf(*result) == Fault::kDamaged) return *result;
     }
     return absl::OkStatus();
@@ -28,7 +28,7 @@ struct ShardCheck {
 Future<absl::Status> ProbeShard(const Services& services, ShardId shard, std::string id);
 
 // Has each in-sync copy read its files against their checksums, and compares the copies' rows.
-// Leaves `probe` empty, and `copies` too unless two answered.
+// Leaves `probe` empty, and `copies` too if the shard needs only one.
 Future<ShardCheck> VerifyShard(const Services& services, ShardId shard);
 
 }  // namespace ordex

@@ -12,6 +12,7 @@ namespace {
 
 constexpr size_t kMaxGets = 1000;
 constexpr size_t kMaxSearches = 100;
+constexpr size_t kMaxSearchesAtOnce = 4;  // Each may bring kMaxFetchBytes.
 
 absl::StatusOr<const Json*> ReadEntries(const Call& call, JsonDocument& json, std::string_view name,
                                         size_t most) {
@@ -103,31 +104,33 @@ absl::StatusOr<OrderList> ReadSearch(const Json& entry, const IndexView& index) 
   return list;
 }
 
-// All the searches are sent before any answer is awaited, and share each node's connection.
 Reply BatchSearch(const Call& call) {
   CO_ASSIGN_OR_RETURN(const IndexView index, IndexView::OpenOrders(call.map, call.caller));
   JsonDocument json;
   CO_ASSIGN_OR_RETURN(const Json* entries, ReadEntries(call, json, "searches", kMaxSearches));
   co_await ResumeOn(call.services.workers);
-  std::list<absl::StatusOr<OrderList>> lists;
-  std::vector<Future<absl::StatusOr<OrderPage>>> searches;
-  for (const Json& entry : *entries) {
-    absl::StatusOr<OrderList>& list = lists.emplace_back(ReadSearch(entry, index));
-    searches.push_back(list.ok() ? SearchOrders(call.services, index, list->search)
-                                 : Future<absl::StatusOr<OrderPage>>::Ready(list.status()));
-  }
   std::string body;
   JsonWriter out(body);
   out.BeginObject().Key("results").BeginArray();
+  const absl::Status too_much =
+      BadArgument("the reply has reached {} bytes; ask for this by itself", kMaxFetchBytes);
   absl::Status of_all;
-  auto list = lists.begin();
-  for (auto& search : searches) {
-    absl::StatusOr<OrderPage> page = co_await search;
+  std::list<absl::StatusOr<OrderList>> lists;
+  std::list<Future<absl::StatusOr<OrderPage>>> searches;
+  for (auto entry = entries->begin();;) {
+    for (; entry != entries->end() && lists.size() < kMaxSearchesAtOnce && of_all.ok(); ++entry) {
+      absl::StatusOr<OrderList>& list =
+          lists.emplace_back(body.size() > kMaxFetchBytes ? too_much : ReadSearch(*entry, index));
+      searches.push_back(list.ok() ? SearchOrders(call.services, index, list->search)
+                                   : Future<absl::StatusOr<OrderPage>>::Ready(list.status()));
+    }
+    if (lists.empty()) break;
+    absl::StatusOr<OrderPage> page = co_await searches.front();
     if (!page.ok() && ConcernsWholeRequest(page.status())) of_all = page.status();
-    if (body.size() > kMaxFetchBytes)
-      page = BadArgument("the reply has reached {} bytes; ask for this by itself", kMaxFetchBytes);
-    page.ok() ? WriteOrderList(**list, *page, out) : WriteFailure(page.status(), out);
-    ++list;
+    if (body.size() > kMaxFetchBytes) page = too_much;
+    page.ok() ? WriteOrderList(*lists.front(), *page, out) : WriteFailure(page.status(), out);
+    searches.pop_front();
+    lists.pop_front();
   }
   CO_RETURN_IF_ERROR(of_all);
   out.EndArray().EndObject();

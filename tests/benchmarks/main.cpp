@@ -8,7 +8,7 @@ namespace ordex::bench {
 namespace {
 
 constexpr std::string_view kUsage = R"(usage: ordex_bench serve|cluster SIZE,... [CHART.svg]
-       ordex_bench churn|cores|join SIZE
+       ordex_bench backup|churn|cores|join SIZE
        ordex_bench reports SIZE [OPENSEARCH_HOST:PORT]
        ordex_bench shapes
        ordex_bench archive|events|tenants ORDERS.jsonl [OPENSEARCH_HOST:PORT]
@@ -40,8 +40,8 @@ bool Run(std::vector<std::string> words) {
     (words[0] == "churn" ? RunChurn : RunCores)(sizes[0]);
   } else if (has_sizes && words[0] == "reports") {
     RunReports(sizes[0], words[2].empty() ? std::nullopt : std::optional(*ParseAddress(words[2])));
-  } else if (has_sizes && words[0] == "join") {
-    RunJoin(sizes[0]);
+  } else if (has_sizes && (words[0] == "join" || words[0] == "backup")) {
+    (words[0] == "join" ? RunJoin : RunBackup)(sizes[0]);
   } else {
     return RunOnFile(words);
   }

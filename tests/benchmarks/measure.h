@@ -40,6 +40,7 @@ void RunSuite(const std::vector<int64_t>& sizes, Server::Kind kind, const std::s
 void RunChurn(int64_t size);
 void RunShapes();
 void RunCores(int64_t size);
+void RunBackup(int64_t size);
 void RunJoin(int64_t size);
 void RunReports(int64_t size, const std::optional<Address>& peer);
 

@@ -118,7 +118,7 @@ class CrashTest : public testing::Test {
 
   void Kill() {
     server_->Signal(SIGKILL);
-    EXPECT_EQ(server_->Wait(), 128 + SIGKILL);
+    EXPECT_EQ(server_->Wait(), 128 + SIGKILL) << server_->output();
   }
 
   void StartAMove() {

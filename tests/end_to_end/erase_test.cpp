@@ -82,6 +82,12 @@ TEST(EraseTest, AfterwardsNoSegmentLogBufferOrDictionaryOfAnyCopyHasThePersonalF
 TEST_F(ServerTest, AnErasureInServeLeavesNothingInTheDataFolder) {
   api().Call("POST", "/v1/events", Event(0, 1, "b1") + Event(1, 1, "b2"),
              {{"Prefer", "respond-async"}});
+  api().Post("/v1/admin/buffer/flush");
+  api().Call("DELETE", "/v1/merchants/m1/orders/1");
+  const Answer failed = api().Migrate(
+      "/v1/admin/indexes/orders/reindex",
+      R"({"mapping":{"properties":{"receiver":{"properties":{"name":{"type":"long"}}}}}})");
+  EXPECT_THAT(failed.At("problem"), testing::HasSubstr("receiver.name"));
   EXPECT_EQ(api().Post("/v1/admin/erase", R"({"buyer":["b1"]})").At("orders"), "1");
   EXPECT_THAT(FilesWithTheSecret(server_.options().data), IsEmpty());
 }

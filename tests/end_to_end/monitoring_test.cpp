@@ -97,6 +97,7 @@ TEST_F(MonitoringTest, ChecksRaiseNoFalseAlarmUnderWritesAndAlertsFollowLostNode
   };
   nodes_[0]->Kill();
   await_alerts("copy_lost");
+  EXPECT_THAT(RunCommand(proxy_->address, {"admin", "check"}, 1), HasSubstr("only 1 of 2"));
   nodes_[1]->Kill();
   await_alerts("copy_lost,probe_failed");
   for (TestCluster::Member* node : nodes_) node->Start();
@@ -112,6 +113,8 @@ TEST_F(MonitoringTest, ARequestsIdReachesTheNodesLogsWhichHaveNoKeyAndNoPersonal
       api.Put("/v1/merchants/a/orders/3", Order("a", "3", 1, R"("receiver":{"name":"hidden"})")),
       api.Put("/v1/merchants/a/orders/4", Order("a", "4", 1, R"("amount":"hidden")")),
       api.Get("/v1/merchants/a/orders?receiver_name=hidden"),
+      api.Post("/orders/_search",
+               R"({"aggs":{"hidden":{"filters":{"filters":{"hidden":{"match_all":{}}}}}}})"),
       api.Post("/orders/_search?q=receiver.name:hidden"),
       api.Post("/v1/sql",
                R"({"query":"SELECT 1 FROM orders WHERE receiver.name = 'hidden' -- hidden"})"),

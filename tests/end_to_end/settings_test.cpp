@@ -42,6 +42,7 @@ TEST_F(SettingsTest, AMistakeIsRefusedWithItsLineAndItsCause) {
   EXPECT_THAT(ProblemWith("[nothing]"), HasSubstr("nothing: there is no such setting"));
   EXPECT_THAT(ProblemWith("log.format = 'xml'"), HasSubstr("one of: text json"));
   EXPECT_THAT(ProblemWith("log.slow_query = 5"), HasSubstr("a time in quotes"));
+  EXPECT_THAT(ProblemWith("data = '~/orders'"), HasSubstr("write the whole path"));
   EXPECT_THAT(ProblemWith("storage.flush_mb = 0"), HasSubstr("from 1 to 256"));
   EXPECT_THAT(ProblemWith("cluster.etcd = 'http://a'"), HasSubstr("a list"));
   EXPECT_THAT(ProblemWith("data = 'a'\ndata = 'b'"), HasSubstr("line 2"));

@@ -117,8 +117,32 @@ TEST_F(BackupTest, ARestoreOverwritesNothingAndABackupTakesNoOtherFolder) {
   target_.api().Import(Order("a", "1", 1, R"("amount":5)"));
   EXPECT_THAT(Restore(target_, {}, 1), HasSubstr("a restore overwrites nothing"));
   EXPECT_EQ(target_.api().Get("/v1/orders").At("orders.amount"), "5");
+  EXPECT_THAT(RunCommand(target_.address(), {"admin", "backup", backups_, "--keep", "1"}, 1),
+              HasSubstr("another installation"));
+  EXPECT_THAT(Backup({"--verify", "--json"}), HasSubstr(R"("orders":9,)"));
   EXPECT_THAT(RunCommand(server_.address(), {"admin", "backup", folder_ / ""}, 1),
               HasSubstr("has other files"));
+}
+
+TEST_F(BackupTest, OneIdUnderSeveralRoutingsIsNeverSilentlyMerged) {
+  const auto on_each_routing = [this](const char* method, std::string_view routings) {
+    for (const char routing : routings)
+      api().Call(method, fmt::format("/notes/_doc/n?routing={}", routing),
+                 fmt::format(R"({{"r":"{}"}})", routing));
+  };
+  on_each_routing("PUT", "abcdefgh");
+  Backup();
+  const TestServer one_shard({}, 1);
+  EXPECT_THAT(Restore(one_shard, {}, 1),
+              HasSubstr(R"(notes: the id "n" has documents under several routing values)"));
+  for (const char* kept : {"a", "b", "c"}) {
+    on_each_routing("DELETE", "abcdefgh");
+    on_each_routing("PUT", kept);
+    Backup();
+    const TestServer target({}, 1);
+    Restore(target);
+    EXPECT_EQ(target.api().Get("/notes/_search").At("hits.hits._source.r"), kept);
+  }
 }
 
 TEST_F(BackupTest, DamageIsFoundBeforeAnythingIsRestoredAndTheNextBackupMendsIt) {
@@ -151,6 +175,8 @@ TEST_F(BackupTest, AnUnfinishedRestoreServesNothingAndCanBeRunAgain) {
   EXPECT_THAT(target_.api().Get("/v1/orders"), IsRefused(503, "restore"));
   EXPECT_THAT(target_.api().Put("/v1/merchants/a/orders/y", Order("a", "y")),
               IsRefused(503, "restore"));
+  EXPECT_EQ(target_.api().Get("/v1/admin/status").At("health"), "red");
+  EXPECT_THAT(target_.api().Post("/v1/admin/backups"), IsRefused(409, "restore"));
   Restore(target_);
   EXPECT_EQ(Exported(target_.api()), Exported(api()));
   EXPECT_EQ(target_.api().Post(url + "/rows?index=orders", row).status(), 404);

@@ -136,7 +136,7 @@ TEST_F(MoveTest, AReindexStopsAtAValueThatDoesNotConvertAndChangesNothing) {
   const Migration migration = driver_->Finish();
   EXPECT_EQ(migration.state, Migration::State::kFailed);
   EXPECT_THAT(migration.problem,
-              AllOf(HasSubstr(R"("4" of "a")"), HasSubstr("code"), HasSubstr("n/a")));
+              AllOf(HasSubstr(R"("4" of "a")"), HasSubstr("code"), Not(HasSubstr("n/a"))));
   EXPECT_EQ(api().Get("/orders/_mapping").body(), mapping);
   EXPECT_EQ(Listed(), "1,2,3,4,5,6,7,8,9");
   EXPECT_THAT(api().Post("/v1/admin/indexes/orders/reindex",

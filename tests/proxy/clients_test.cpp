@@ -7,7 +7,7 @@ namespace {
 using ClientsTest = ServerTest;
 
 TEST_F(ClientsTest, TheOfficialNodeClientsRunTheirHelpers) {
-  Process node({"node", "--test", "--test-reporter=tap", ORDEX_CLIENTS "/helpers.test.js"},
+  Process node({"node", "--test", "--test-reporter=tap", ORDEX_TESTS "/clients/helpers.test.js"},
                {"ORDEX_URL=http://" + server_.address().ToString(),
                 fmt::format("ORDEX_ADMIN_KEY={}", kTestAdminKey)});
   EXPECT_EQ(node.Wait(), 0) << node.output();

@@ -102,6 +102,10 @@ TEST_F(MonitorTest, ACheckFindsDamageThatCameAfterTheStartAndItIsNeverServed) {
   EXPECT_THAT(Run({"admin", "check"}, 1), HasSubstr("checksum does not match"));
   EXPECT_THAT(api.Get("/v1/merchants/a/orders"), IsRefused(500, "damaged"));
   EXPECT_TRUE(webhook_.Await("firing copy_damaged shard 1"));
+
+  server_->Restart();
+  EXPECT_TRUE(Eventually([this] { return webhook_.Count("firing copy_damaged shard 1") == 2; }));
+  Run({"admin", "check", "--quick"}, 1);
 }
 
 TEST_F(MonitorTest, TheScheduleFindsDamageUnasked) {

@@ -36,8 +36,9 @@ class FeedConsumer {
   }
 
   // Returns whether there is more.
-  bool Poll(Api& api, size_t limit) {
+  bool Poll(Api& api, size_t limit, bool may_be_down = false) {
     const Answer page = api.Get(fmt::format("{}/changes?limit={}&after={}", base_, limit, token_));
+    if (may_be_down && (page.status() <= 0 || page.status() == 503)) return true;
     EXPECT_EQ(page.status(), 200) << page.body();
     EXPECT_LE(page["changes"].size, limit);
     for (const Json& change : page["changes"]) {

@@ -43,7 +43,11 @@ void Workload::Call(Api& api, size_t order, bool is_write) {
   const bool is_search = !is_write && event.value % 2 == 0;
   const Answer answer =
       is_write
-          ? api.Put(path, fmt::format(R"({{"created_at":"2026-01-01","amount":{}}})", event.value))
+          ? api.Put(
+                path,
+                fmt::format(
+                    R"({{"merchant_id":"{}","order_id":"1","created_at":"2026-01-01","amount":{}}})",
+                    merchant, event.value))
           : api.Get(is_search ? "/orders/_search?version=true&routing=" + merchant : path);
   event.end = Clock::now();
   const std::string prefix = is_search ? "hits.hits." : "";
@@ -81,7 +85,7 @@ void Workload::AwaitProgress() {
   }));
 }
 
-void Workload::FinishAndCheck(const Address& proxy) {
+void Workload::FinishAndCheck(const Address& proxy, size_t other_orders) {
   for (std::jthread& thread : threads_) thread.request_stop();
   threads_.clear();
   Api api(proxy);
@@ -92,7 +96,7 @@ void Workload::FinishAndCheck(const Address& proxy) {
     EXPECT_EQ(FindViolation(histories_[order]), "") << "the order of m" << order;
     call_count += histories_[order].size();
   }
-  EXPECT_EQ(api.Get("/orders/_count").At("count"), std::to_string(kOrderCount));
+  EXPECT_EQ(api.Get("/orders/_count").At("count"), std::to_string(kOrderCount + other_orders));
   fmt::print("{} calls, of which {} failed or had no known outcome\n", call_count,
              undone_count_.load());
 }

@@ -20,7 +20,7 @@ class Workload {
   // Waits until every order has been written and read by calls that began after this one.
   void AwaitProgress();
   // Stops, reads every order once more, and checks the history of each.
-  void FinishAndCheck(const Address& proxy);
+  void FinishAndCheck(const Address& proxy, size_t other_orders = 0);
 
   [[nodiscard]] int undone_count() const { return undone_count_; }
 
