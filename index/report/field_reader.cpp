@@ -1,6 +1,7 @@
 #include "index/report/field_reader.h"
 
 #include "base/json_writer.h"
+#include "index/report/report.h"
 #include "index/store/snapshot.h"
 
 namespace ordex {
@@ -62,6 +63,13 @@ std::vector<const Json*> FieldReader::ElementsOf(std::string_view path, const Se
   return elements;
 }
 
+absl::StatusOr<Datum> FieldReader::Keep(std::string_view text) {
+  text_bytes_ += text.size();
+  if (text_bytes_ <= kMaxReportBytes) return TextDatum(texts_.Copy(text));
+  return Error(Fault::kTooLarge, "the texts that the query reads at once take more than {} MiB",
+               kMaxReportBytes >> 20);
+}
+
 absl::StatusOr<Datum> FieldReader::ValueIn(const Json& json, std::string_view path,
                                            const Expr& input) {
   found_.clear();
@@ -74,10 +82,10 @@ absl::StatusOr<Datum> FieldReader::ValueIn(const Json& json, std::string_view pa
     out.BeginArray();
     for (const Json* value : found_) out.Raw(value->raw);
     out.EndArray();
-    return TextDatum(texts_.Copy(list));
+    return Keep(list);
   }
   if (found_.size() > 1) return SeveralValues(input);
-  if (IsText(input.type)) return TextDatum(texts_.Copy(found_[0]->text));
+  if (IsText(input.type)) return Keep(found_[0]->text);
   if (input.type == SqlType::kFloat) return ParseDatum(input.type, found_[0]->text).value_or(kNull);
   const absl::StatusOr<int64_t> value = ParseValue(*schema_.Find(input.text), found_[0]->text);
   return value.ok() ? *value : kNull;  // As it is in its column.

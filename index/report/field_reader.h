@@ -28,14 +28,19 @@ class FieldReader {
   [[nodiscard]] absl::StatusOr<Datum> ValueIn(const Json& json, std::string_view path,
                                               const Expr& input);
 
-  void EndBatch() { texts_.Clear(); }
+  void EndBatch() {
+    texts_.Clear();
+    text_bytes_ = 0;
+  }
 
  private:
   const Json& SourceOf(const Segment& segment, uint32_t row);
+  absl::StatusOr<Datum> Keep(std::string_view text);
   void ReadTerms(const Column& column, std::span<Datum> values);
 
   const Schema& schema_;
   Arena texts_;
+  size_t text_bytes_ = 0;  // Of those from sources.
   std::string source_;
   JsonDocument json_;
   std::vector<const Json*> found_;

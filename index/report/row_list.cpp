@@ -20,6 +20,10 @@ void AppendSortKey(const Report::Order& order, Datum value, std::string& out) {
     out[i] = static_cast<char>(~out[i]);
 }
 
+absl::Status TooManyBytes(size_t most) {
+  return Error(Fault::kTooLarge, "the rows take more than {} MiB; narrow the query", most >> 20);
+}
+
 size_t SizeOf(const std::pair<std::string, std::string>& row) {
   return sizeof(row) + row.first.size() + row.second.size();
 }
@@ -34,11 +38,15 @@ absl::Status RowList::Add(Evaluator& evaluator, const Inputs& inputs, Selection 
   std::vector<uint32_t> kept;
   std::vector<std::string> sort_keys;
   std::string key;
+  size_t key_bytes = 0;
   for (size_t i = 0; i < rows.size() && (!values.empty() || rows_.size() + i < report_.limit);
        ++i) {
     key.clear();
-    for (size_t j = 0; j < values.size(); ++j) AppendSortKey(report_.order[j], values[j][i], key);
+    for (size_t j = 0; j < values.size() && key.size() <= kMaxReportBytes; ++j)
+      AppendSortKey(report_.order[j], values[j][i], key);
     if (cutoff_ && key >= *cutoff_) continue;
+    key_bytes += key.size();
+    if (key_bytes > kMaxReportBytes) return TooManyBytes(kMaxReportBytes);
     kept.push_back(rows[i]);
     sort_keys.push_back(key);
   }
@@ -48,7 +56,8 @@ absl::Status RowList::Add(Evaluator& evaluator, const Inputs& inputs, Selection 
   RETURN_IF_ERROR(evaluator.status());
   for (size_t i = 0; i < kept.size(); ++i) {
     std::string row;
-    for (size_t j = 0; j < values.size(); ++j)
+    // Keep() refuses a row that is cut short.
+    for (size_t j = 0; j < values.size() && row.size() <= report_.max_bytes; ++j)
       AppendDatum(report_.columns[j].type, values[j][i], row);
     RETURN_IF_ERROR(Keep(std::move(sort_keys[i]), std::move(row)));
   }
@@ -58,9 +67,7 @@ absl::Status RowList::Add(Evaluator& evaluator, const Inputs& inputs, Selection 
 absl::Status RowList::Keep(std::string sort_key, std::string row) {
   bytes_ += SizeOf(rows_.emplace_back(std::move(sort_key), std::move(row)));
   if (rows_.size() / 2 > report_.limit) Cut();
-  if (bytes_ <= report_.max_bytes) return absl::OkStatus();
-  return Error(Fault::kTooLarge, "the rows take more than {} MiB; narrow the query",
-               report_.max_bytes >> 20);
+  return bytes_ <= report_.max_bytes ? absl::OkStatus() : TooManyBytes(report_.max_bytes);
 }
 
 void RowList::Cut() {

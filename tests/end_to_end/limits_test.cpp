@@ -217,6 +217,23 @@ TEST_F(LimitsTest, OfSearches) {
       [&](int64_t n) { return api_.Get(fmt::format("/v1/changes?limit={}", n)); });
 }
 
+TEST_F(LimitsTest, OfSql) {
+  const auto sql = [this](const std::string& query, std::string_view parameter = "") {
+    return api_.Post("/v1/sql", fmt::format(R"({{"query":"{}","params":[{}]}})", query, parameter));
+  };
+  Try("its text", 16'384, [&](int64_t n) { return sql(fmt::format("{:<{}}", "SELECT 1", n)); }, 50);
+  Try("columns", 1000, [&](int64_t n) { return sql("SELECT " + Repeat(n, "1")); }, 8);
+  Try(
+      "depth", 64,
+      [&](int64_t n) { return sql("SELECT " + Repeat(n, "amount", "+") + " FROM orders"); }, 30);
+  Try("joins", 4, [&](int64_t n) {
+    return sql("SELECT 1 FROM orders" + Repeat(n, " JOIN orders o# USING (order_id)", ""));
+  });
+  const std::string long_text = '"' + std::string(1'000'000, 'x') + '"';
+  EXPECT_THAT(sql("SELECT " + Repeat(1000, "$1::text") + " FROM orders", long_text),
+              IsRefused(413, "256 MiB"));
+}
+
 TEST_F(LimitsTest, OfBatches) {
   Try("gets", 1000, [&](int64_t n) {
     return api_.Post("/v1/batch/get",
