@@ -33,9 +33,14 @@ uint32_t GroupTable::FindGroup(std::string_view key) {
 
 // Equal texts from one column mostly have one address, so the data themselves serve to recall an
 // earlier row of the batch.
-std::vector<GroupTable::Run> GroupTable::FindGroups(std::span<const Data> columns,
-                                                    size_t row_count) {
+std::vector<GroupTable::Run> GroupTable::FindGroups(Evaluator& evaluator, const Inputs& inputs,
+                                                    Selection rows) {
   constexpr int kSlotBits = 10;
+  const size_t row_count = rows.size();
+  std::vector<Data> columns;
+  columns.reserve(report_.columns.size());
+  for (const Expr& column : report_.columns)
+    columns.push_back(evaluator.Evaluate(column, inputs, rows));
   // Without a branch, since runs may be of any length.
   std::array<uint8_t, kBatchRows> differs{1};
   for (const Data& column : columns) {
@@ -123,19 +128,26 @@ void GroupTable::AddValues(size_t measure, std::span<const Run> runs, const Data
         Combine(of, states_[place], {sign > 0 ? value : -value, sign});
       }
     }
-    if (!is_additive) continue;
-    states_[place].value += sign * (of.kind == Kind::kCount ? count : static_cast<Datum>(sum));
-    states_[place].count += sign * count;
+    if (is_additive) AddTally(run.group, measure, sign * count, sign * static_cast<Datum>(sum));
   }
+}
+
+void GroupTable::AddTally(uint32_t group, size_t measure, int64_t count, Datum sum) {
+  State& state = states_[(group * report_.measures.size()) + measure];
+  state.value += report_.measures[measure].kind == Kind::kCount ? count : sum;
+  state.count += count;
+}
+
+std::vector<uint32_t> GroupTable::GroupsOf(Evaluator& evaluator, const Inputs& inputs,
+                                           Selection rows) {
+  std::vector<uint32_t> groups;
+  for (const Run run : FindGroups(evaluator, inputs, rows)) groups.resize(run.end, run.group);
+  return groups;
 }
 
 absl::Status GroupTable::Add(Evaluator& evaluator, const Inputs& inputs, Selection rows, int sign) {
   if (rows.empty()) return absl::OkStatus();
-  std::vector<Data> columns;
-  columns.reserve(report_.columns.size());
-  for (const Expr& column : report_.columns)
-    columns.push_back(evaluator.Evaluate(column, inputs, rows));
-  const std::vector<Run> runs = FindGroups(columns, rows.size());
+  const std::vector<Run> runs = FindGroups(evaluator, inputs, rows);
   for (size_t i = 0; i < report_.measures.size(); ++i) {
     const Measure& measure = report_.measures[i];
     AddValues(i, runs,

@@ -18,6 +18,13 @@ class GroupTable final : public Inputs {
   // exact sums allow.
   [[nodiscard]] absl::Status Add(Evaluator& evaluator, const Inputs& inputs, Selection rows,
                                  int sign = 1);
+  // These do the same in two steps, for a caller that has its own way to count and add whole
+  // numbers.
+  [[nodiscard]] std::vector<uint32_t> GroupsOf(Evaluator& evaluator, const Inputs& inputs,
+                                               Selection rows);
+  void AddTally(uint32_t group, size_t measure, int64_t count, Datum sum);
+  [[nodiscard]] absl::Status CheckSize() const;
+
   [[nodiscard]] std::string Encode() const;
   // Adds the groups of a table with the same kinds of columns and measures.
   [[nodiscard]] absl::Status Merge(std::string_view encoded);
@@ -48,12 +55,11 @@ class GroupTable final : public Inputs {
   };
 
   uint32_t FindGroup(std::string_view key);
-  std::vector<Run> FindGroups(std::span<const Data> columns, size_t row_count);
+  std::vector<Run> FindGroups(Evaluator& evaluator, const Inputs& inputs, Selection rows);
   // `values` is empty for count(*).
   void AddValues(size_t measure, std::span<const Run> runs, const Data& values, int sign);
   void Combine(const Measure& measure, State& state, State other);
   void AddDistinct(size_t state, std::string_view value);
-  [[nodiscard]] absl::Status CheckSize() const;
 
   const Report& report_;
   Arena arena_;

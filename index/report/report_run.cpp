@@ -22,8 +22,15 @@ uint32_t ReportRun::window_rows() const {
 absl::Status ReportRun::Take(const Segment& segment, RowSet& orders) {
   // A few joins can multiply each order by millions.
   constexpr size_t kMaxRowsAtOnce = 20'000'000;
+  constexpr size_t kFewOrders = 64;
   orders_.resize(orders.Count());
   orders.ForEach([next = orders_.data()](uint32_t row) mutable { *next++ = row; });
+  // For a few orders among many groups, the tally would spend its time on the groups.
+  if (orders_.size() >= std::max<size_t>(kFewOrders, result_.groups().size() / 2)) {
+    if (!tally_ || &tally_->segment() != &segment)
+      tally_ = CellTally::Plan(report_, schema_, segment, orders_.size());
+    if (tally_) return tally_->Add(orders_, rows_, evaluator_, result_.groups());
+  }
   const bool narrows = report_.shape == Report::Shape::kCondition;
   if (narrows) orders.Clear();
   size_t batch_count = 0;

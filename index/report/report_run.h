@@ -1,5 +1,6 @@
 #pragma once
 
+#include "index/report/cell_tally.h"
 #include "index/report/group_table.h"
 #include "index/report/order_rows.h"
 #include "index/report/row_list.h"
@@ -62,6 +63,7 @@ class ReportRun {
   Evaluator evaluator_;
   OrderRows rows_;
   ReportResult result_;
+  std::optional<CellTally> tally_;
   std::vector<uint32_t> orders_;
 };
 

@@ -136,9 +136,15 @@ Made Binder::BindConstant(const Json& body) {
 }
 
 absl::StatusOr<const Json*> Binder::ParameterOf(const Json& body) {
+  constexpr size_t kMaxParameterBytes = size_t{4} << 20;
   size_t number = ParseNumber<size_t>(body["number"].text).value_or(0);
   for (const Json& value : given_.parameters != nullptr ? *given_.parameters : body["none"]) {
-    if (--number == 0) return &value;
+    if (--number != 0) continue;
+    // Each use is a copy.
+    parameter_bytes_ += value.raw.size();
+    if (parameter_bytes_ <= kMaxParameterBytes) return &value;
+    return Error(Fault::kTooLarge, "with each use counted, the parameters take more than {} MiB",
+                 kMaxParameterBytes >> 20);
   }
   return BadArgument("there is no value for ${} in `params`", body["number"].text);
 }

@@ -43,6 +43,7 @@ class Binder {
   const ParseTree& tree_;
   const NameScope& scope_;
   Given given_;
+  size_t parameter_bytes_ = 0;
   std::vector<Measure>* measures_ = nullptr;
 };
 

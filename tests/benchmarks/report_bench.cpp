@@ -1,4 +1,4 @@
-#include <cmath>
+#include <algorithm>
 
 #include "tests/benchmarks/works.h"
 
@@ -31,7 +31,7 @@ constexpr Work kSmall{
     R"(POST /v1/sql {"cache":false,"views":false,"query":"SELECT status, sum(amount) FROM orders WHERE merchant_id = '$small' GROUP BY 1"})"};
 
 // It gets only the fields that the report reads, which loads ten times sooner and can only help it.
-double TimePeer(const Address& address, const OrderMaker& maker) {
+void CompareWithPeer(Api& own, const Address& address, const OrderMaker& maker) {
   Api peer(address, "", 30min);
   Must(peer.Put(
       "/bench-report",
@@ -50,15 +50,22 @@ double TimePeer(const Address& address, const OrderMaker& maker) {
   }
   Must(peer.Post("/bench-report/_forcemerge?max_num_segments=1"));
   Must(peer.Post("/bench-report/_refresh"));
-  double best = HUGE_VAL;
-  for (int i = 0; i < 30; ++i) {
+  const auto body_of = [](const Work& work) {
+    return std::string(work.request.substr(work.request.find('{')));
+  };
+  std::array<std::vector<double>, 2> millis;
+  for (int i = 0; i < 120; ++i) {  // In turns, since the machine's speed drifts.
     const Stopwatch watch;
-    Must(peer.Post("/bench-report/_search?request_cache=false",
-                   std::string(kByDsl.request.substr(kByDsl.request.find('{')))));
-    best = std::min(best, 1e3 * watch.seconds());
+    Must(i % 2 == 0 ? own.Post("/v1/sql", body_of(kScan))
+                    : peer.Post("/bench-report/_search?request_cache=false", body_of(kByDsl)));
+    millis[i % 2].push_back(1e3 * watch.seconds());
   }
+  for (std::vector<double>& times : millis) std::ranges::sort(times);
+  fmt::print(
+      "The scan takes {:.3g} ms at best and {:.3g} as a median; OpenSearch's aggregation {:.3g} "
+      "and {:.3g}.\n",
+      millis[0][0], millis[0][30], millis[1][0], millis[1][30]);
   Must(peer.Call("DELETE", "/bench-report"));
-  return best;
 }
 
 }  // namespace
@@ -105,8 +112,7 @@ void RunReports(int64_t size, const std::optional<Address>& peer) {
   }
   fmt::print("\nA bulk update takes {} CPU µs an order without views, and {} with three.\n",
              Rounded(micros[1]), Rounded(micros[0]));
-  if (peer)
-    fmt::print("OpenSearch's aggregation takes {} ms at best.\n", Rounded(TimePeer(*peer, maker)));
+  if (peer) CompareWithPeer(server.api(), *peer, maker);
 }
 
 }  // namespace ordex::bench

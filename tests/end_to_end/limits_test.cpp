@@ -231,7 +231,7 @@ TEST_F(LimitsTest, OfSql) {
   });
   const std::string long_text = '"' + std::string(1'000'000, 'x') + '"';
   EXPECT_THAT(sql("SELECT " + Repeat(1000, "$1::text") + " FROM orders", long_text),
-              IsRefused(413, "256 MiB"));
+              IsRefused(413, "4 MiB"));
 }
 
 TEST_F(LimitsTest, OfBatches) {
