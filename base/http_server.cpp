@@ -42,8 +42,8 @@ class HttpSession final : public Session, public HttpExchange {
     if (bytes <= kFreeBytes) bytes = 0;
     if (bytes == held_) return absl::OkStatus();
     const size_t before = std::exchange(held_, bytes);
-    if ((all_held_ += bytes - before) <= kMaxHeldMebibytes << 20 || bytes < before)
-      return absl::OkStatus();
+    const size_t total = all_held_ += bytes - before;
+    if (total <= kMaxHeldMebibytes << 20 || bytes < before) return absl::OkStatus();
     all_held_ -= std::exchange(held_, 0);
     return Error(Fault::kOverloaded, "large requests and replies already take the {} MiB allowed",
                  kMaxHeldMebibytes);

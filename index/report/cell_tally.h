@@ -24,8 +24,8 @@ class CellTally {
 
  private:
   struct Dimension {
-    const Column* column;
-    uint64_t size;                 // With one for the orders that have no value.
+    const Column* column = nullptr;
+    uint64_t size = 0;             // With one for the orders that have no value.
     std::optional<int64_t> start;  // For a time: its first hour, in UTC.
     int shift = 0;                 // From quarters of an hour to its steps.
 
