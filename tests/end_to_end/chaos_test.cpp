@@ -32,8 +32,10 @@ class Auditor {
     });
   }
 
-  void FinishAndCheck() {
-    thread_ = {};
+  void Stop() { thread_ = {}; }
+
+  // Requires: nobody writes any more.
+  void Check() {
     feed_.ExpectToCatchUp(api_);
     fmt::print("{} orders were added and deleted, and {} lists checked\n", oldest_, list_count_);
     EXPECT_GT(list_count_, 0);
@@ -150,8 +152,9 @@ TEST_F(ChaosTest, EveryHistoryListAndFeedIsRightThroughMovesUnderKillsPausesAndP
     return cluster_.Status().At("health") == "green" && cluster_.Status()["migration"].is_null();
   }));
   cluster_.AwaitSettled();
-  auditor.FinishAndCheck();
+  auditor.Stop();
   workload.FinishAndCheck(proxies_[1], Auditor::kOrders);
+  auditor.Check();
   cluster_.ExpectEqualDigests();
   const Answer moves = cluster_.Call("GET", "/v1/admin/migrations");
   EXPECT_THAT(moves.All("migrations.state"), testing::Each("done")) << moves.body();

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <iterator>
 #include <map>
 
 #include "base/text.h"
@@ -58,7 +60,10 @@ class FeedConsumer {
     FeedConsumer fresh(base_);
     fresh.Export(api);
     EXPECT_EQ(std::to_string(orders_.size()), api.Get(base_ + "/orders").At("total"));
-    EXPECT_TRUE(orders_ == fresh.orders_) << base_;
+    Orders differing;
+    std::ranges::set_symmetric_difference(orders_, fresh.orders_,
+                                          std::inserter(differing, differing.end()));
+    EXPECT_EQ(differing, Orders()) << base_;
   }
 
  private:
