@@ -118,7 +118,8 @@ std::string PathOf(int fd) {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming): these replace the C library's.
+// NOLINTBEGIN(readability-identifier-naming,bugprone-exception-escape): the C library declares
+// them.
 extern "C" {
 
 int fsync(int fd) {
@@ -159,4 +160,4 @@ int statvfs(const char* path, struct statvfs* facts) noexcept {
   return result;
 }
 }
-// NOLINTEND(readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming,bugprone-exception-escape)
