@@ -209,7 +209,8 @@ TEST_F(CrashTest, NoAcknowledgedWriteIsLostRepeatedOrUndeleted) {
   };
   const char* wanted = std::getenv("ORDEX_CRASHES");  // NOLINT(concurrency-mt-unsafe)
   const size_t count = wanted != nullptr ? std::stoul(wanted) : 4 * kPoints.size();
-  for (size_t crash = 0; crash < count && !HasFailure(); ++crash) {
+  size_t crash = 0;
+  for (; crash < count && !HasFailure(); ++crash) {
     const Point& point = kPoints[crash % kPoints.size()];
     SCOPED_TRACE(fmt::format("crash {}, at {}", crash, point.name));
     Kill();
@@ -218,11 +219,14 @@ TEST_F(CrashTest, NoAcknowledgedWriteIsLostRepeatedOrUndeleted) {
       if (Start()) Work([this] { return server_->has_ended(); });
     } else {
       ASSERT_TRUE(Start());
-      Work([this, &point, round = -random_.Below(10)]() mutable {
-        if (++round == 1)
-          point.name == std::string_view("a full disk") ? disk_.Fill(false) : disk_.FailNextSync();
-        return round == 10;
-      });
+      const auto after = [](std::chrono::milliseconds time) {
+        return [end = std::chrono::steady_clock::now() + time] {
+          return std::chrono::steady_clock::now() > end;
+        };
+      };
+      Work(after(random_.Below(200) * 1ms));
+      point.name == std::string_view("a full disk") ? disk_.Fill(false) : disk_.FailNextSync();
+      Work(after(200ms));
     }
     Kill();
     if (!random_.OneIn(5)) disk_.CutPower(random_);
@@ -231,7 +235,7 @@ TEST_F(CrashTest, NoAcknowledgedWriteIsLostRepeatedOrUndeleted) {
   int64_t acknowledged = 0;
   for (const Writer& writer : writers_) acknowledged += writer.acknowledged();
   const Answer moves = api_.Get("/v1/admin/migrations");
-  fmt::print("{} crashes, {} acknowledged writes, {} moves\n", count, acknowledged,
+  fmt::print("{} crashes, {} acknowledged writes, {} moves\n", crash, acknowledged,
              moves.All("migrations.id").back());
   EXPECT_GT(acknowledged, 100);
   EXPECT_THAT(moves.All("migrations.state"),
